@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.24)
+project(jarnevon VERSION 0.1.0 DESCRIPTION "Picks the right GPU kernel configuration for each call" LANGUAGES CXX)
+
+option(JARNEVON_BUILD_PROGRAM "Build the jarnevon program" ${PROJECT_IS_TOP_LEVEL})
+option(JARNEVON_BUILD_TESTS "Build the tests and examples" OFF)
+option(JARNEVON_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+
+set(JARNEVON_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/include" CACHE INTERNAL "")
+set(JARNEVON_SOURCE_DIR "${PROJECT_SOURCE_DIR}/src" CACHE INTERNAL "")
+include(cmake/components.cmake)
+jarnevon_use(core)
+
+if(JARNEVON_BUILD_PROGRAM OR JARNEVON_BUILD_TESTS OR JARNEVON_BUILD_BENCHMARKS)
+  include(cmake/development.cmake)
+  add_subdirectory(src/builtin)
+  add_subdirectory(bench)
+endif()
+if(JARNEVON_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

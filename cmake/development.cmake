@@ -1,0 +1,31 @@
+# How this project builds its own program, tests, examples and benchmarks. Consumers never see it.
+option(JARNEVON_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+if(JARNEVON_BACKEND STREQUAL "cuda")
+  enable_language(CUDA)
+  # CMake 3.25 does not know which flag gives C++20 with current nvcc.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA_STANDARD 20)
+endif()
+jarnevon_use(backend)
+
+set(jarnevon_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${jarnevon_warnings}>")
+if(JARNEVON_WERROR)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
+endif()
+
+# jarnevon_kernel_sources(<target> <source>...) adds sources that include the backend, and so need its compiler.
+function(jarnevon_kernel_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  target_link_libraries(${target} PRIVATE jarnevon::backend)
+  if(JARNEVON_BACKEND STREQUAL "cuda")
+    set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CUDA)
+  endif()
+endfunction()

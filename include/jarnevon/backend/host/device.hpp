@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include <jarnevon/core/presets.hpp>
+#include <jarnevon/core/result.hpp>
+#include <jarnevon/core/status.hpp>
+
+namespace jarnevon::host {
+
+inline int device_count() { return 1; }
+
+/// The host at subgroup size 64. Select for `devices::host32` to run kernels at 32.
+inline Result<Device> device(int index = 0) {
+  if (index != 0) return Error{"the host backend has only device 0"};
+  return devices::host64;
+}
+
+inline Status use_device(int index) {
+  return index == 0 ? Status{} : Status{StatusCode::no_device, "the host backend has only device 0"};
+}
+
+/// The compiler of this build, as table rows record it.
+inline std::string toolchain() {
+#if defined(__clang__)
+  return "host+clang-" + std::to_string(__clang_major__) + "." + std::to_string(__clang_minor__);
+#else
+  return "host+gcc-" + std::to_string(__GNUC__) + "." + std::to_string(__GNUC_MINOR__);
+#endif
+}
+
+}  // namespace jarnevon::host

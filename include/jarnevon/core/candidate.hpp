@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+
+#include <jarnevon/core/detail/reflect.hpp>
+#include <jarnevon/core/detail/text.hpp>
+#include <jarnevon/core/enum.hpp>
+#include <jarnevon/core/one_of.hpp>
+
+namespace jarnevon {
+
+namespace detail {
+
+inline constexpr std::size_t max_id_length = 255;
+
+template <class T>
+inline constexpr bool is_parameter = std::is_integral_v<T> || NamedEnum<T> || is_one_of<T>;
+
+/// A configuration member's name, or "" if it is spelled as a number.
+template <class T>
+constexpr std::string_view parameter_symbol(T const& value) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return value ? "true" : "false";
+  } else if constexpr (NamedEnum<T>) {
+    return name_of(value);
+  } else if constexpr (is_one_of<T>) {
+    return value.name();
+  } else {
+    return "";
+  }
+}
+
+template <class T>
+constexpr std::int64_t parameter_number(T const& value) {
+  if constexpr (is_one_of<T>) {
+    return static_cast<std::int64_t>(value.index);
+  } else {
+    return static_cast<std::int64_t>(value);
+  }
+}
+
+template <class Strategy>
+constexpr FixedText<max_id_length> spell_id(Strategy const& config) {
+  FixedText<max_id_length> id;
+  id << std::string_view{Strategy::name};
+  for_each_member(config, [&](std::string_view name, auto const& value) {
+    id << ';' << name << '=';
+    if (auto const symbol = parameter_symbol(value); symbol.empty()) {
+      id << parameter_number(value);
+    } else {
+      id << symbol;
+    }
+  });
+  return id;
+}
+
+template <auto Config>
+JARNEVON_LOCAL inline constexpr auto id_text = spell_id(Config);
+
+}  // namespace detail
+
+/// One configuration as a type: what `dispatch` hands to its lambda.
+template <auto Config>
+struct Candidate {
+  using Strategy = std::remove_cv_t<decltype(Config)>;
+  static constexpr Strategy config = Config;
+
+  /// The strategy's name and every member's name and value: `subgroup-row;workgroup_size=128;lanes=32`.
+  static constexpr std::string_view id() {
+    static_assert(!detail::id_text<Config>.overflowed, "jarnevon: a candidate's id is longer than 255 characters");
+    return detail::id_text<Config>.view();
+  }
+};
+
+}  // namespace jarnevon

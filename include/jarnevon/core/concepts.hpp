@@ -1,0 +1,138 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+
+#include <jarnevon/core/candidate.hpp>
+#include <jarnevon/core/detail/field.hpp>
+#include <jarnevon/core/details.hpp>
+#include <jarnevon/core/device.hpp>
+#include <jarnevon/core/requirements.hpp>
+#include <jarnevon/core/score.hpp>
+#include <jarnevon/core/space.hpp>
+
+namespace jarnevon {
+
+namespace detail {
+
+template <class T>
+concept Named = requires { std::string_view{T::name}; };
+
+template <class S, class W>
+concept Scores = requires(S const s, W const w, Device const d) {
+  { s.score(w, d) } -> std::same_as<Score>;
+};
+
+template <class S, class W>
+concept ChecksSupport = requires(S const s, W const w, Device const d) {
+  { s.supports(w, d) } -> std::same_as<Support>;
+};
+
+template <class S, class W>
+concept UsesWorkspace = requires(S const s, W const w, Device const d) {
+  { s.workspace_bytes(w, d) } -> std::integral;
+};
+
+template <class S, class W>
+concept OffersDeterminism = requires(S const s, W const w) {
+  { s.determinism(w) } -> std::same_as<Determinism>;
+};
+
+template <class S, class W>
+concept DerivesDetails = requires(S const s, W const w, Device const d) {
+  { s.details(w, d) } -> std::same_as<Details>;
+};
+
+template <class Op>
+concept ChecksWorkload = requires(typename Op::Workload const w) {
+  { Op::accepts(w) } -> std::same_as<Support>;
+};
+
+template <class... Members>
+constexpr bool all_parameters(MemberTypes<Members...>) {
+  return (is_parameter<Members> && ...);
+}
+
+template <class... Members>
+constexpr bool all_have_words(MemberTypes<Members...>) {
+  return (has_word<Members> && ...);
+}
+
+// Each check below is reached only if the earlier ones hold, so a malformed operation gets one message. An optional
+// member with the wrong signature is an error too: ignoring a `supports` would launch kernels that cannot run.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define JARNEVON_DEMAND(condition, message)                        \
+  if constexpr (!(condition)) {                                    \
+    static_assert(!Diagnose || (condition), "jarnevon: " message); \
+    return false;                                                  \
+  } else
+// NOLINTEND(bugprone-macro-parentheses)
+
+// clang-format off
+template <class S, class W, bool Diagnose>
+constexpr bool check_strategy() {
+  JARNEVON_DEMAND(Named<S>, "a strategy needs `static constexpr std::string_view name`")
+  JARNEVON_DEMAND(Reflected<S>, "a strategy needs BOOST_HANA_ADAPT_STRUCT")
+  JARNEVON_DEMAND(!MembersOf<S>::template leave_some_out<S>, "BOOST_HANA_ADAPT_STRUCT must list every member of a strategy")
+  JARNEVON_DEMAND(all_parameters(MembersOf<S>{}),
+                  "a strategy's members must be integers, bools, OneOf types, or enums with JARNEVON_ADAPT_ENUM")
+  JARNEVON_DEMAND((Scores<S, W>), "a strategy needs `Score score(Workload const&, Device const&) const`")
+  JARNEVON_DEMAND((ChecksSupport<S, W> || !requires { &S::supports; }),
+                  "a strategy's `supports` must be `Support supports(Workload const&, Device const&) const`")
+  JARNEVON_DEMAND((UsesWorkspace<S, W> || !requires { &S::workspace_bytes; }),
+                  "a strategy's `workspace_bytes` must be `size_t workspace_bytes(Workload const&, Device const&) const`")
+  JARNEVON_DEMAND((OffersDeterminism<S, W> || !requires { &S::determinism; }),
+                  "a strategy's `determinism` must be `Determinism determinism(Workload const&) const`")
+  JARNEVON_DEMAND((DerivesDetails<S, W> || !requires { &S::details; }),
+                  "a strategy's `details` must be `Details details(Workload const&, Device const&) const`")
+  return true;
+}
+
+template <class W, bool Diagnose>
+constexpr bool check_workload() {
+  JARNEVON_DEMAND(Reflected<W>, "a workload needs BOOST_HANA_ADAPT_STRUCT")
+  JARNEVON_DEMAND(!MembersOf<W>::template leave_some_out<W>,
+                  "BOOST_HANA_ADAPT_STRUCT must list every member of a workload; unkeyed() keeps one out of the key")
+  JARNEVON_DEMAND(all_have_words(MembersOf<W>{}),
+                  "a workload's members must be numbers, bools, enums with JARNEVON_ADAPT_ENUM, or optionals of those")
+  JARNEVON_DEMAND(MembersOf<W>::count <= max_fields, "a workload has at most 32 members")
+  return true;
+}
+
+template <class W, bool Diagnose, class... Families>
+constexpr bool check_strategies(std::type_identity<Space<Families...> const>) {
+  return (check_strategy<typename Families::Strategy, W, Diagnose>() && ...);
+}
+
+template <class Op, bool Diagnose>
+constexpr bool check_operation() {
+  JARNEVON_DEMAND(Named<Op>, "an operation needs `static constexpr std::string_view name`")
+  JARNEVON_DEMAND(requires { typename Op::Workload; }, "an operation needs `using Workload = ...`")
+  JARNEVON_DEMAND(requires { requires is_space<std::remove_cv_t<decltype(Op::candidates)>>; },
+                  "an operation needs `static constexpr auto candidates`, made by grid(), only() or join()")
+  JARNEVON_DEMAND(Op::candidates.size() > 0, "the operation's filters leave no candidate")
+  JARNEVON_DEMAND(ChecksWorkload<Op> || !requires { &Op::accepts; },
+                  "an operation's `accepts` must be `static Support accepts(Workload const&)`")
+  if constexpr (check_workload<typename Op::Workload, Diagnose>()) {
+    return check_strategies<typename Op::Workload, Diagnose>(std::type_identity<decltype(Op::candidates)>{});
+  } else {
+    return false;
+  }
+}
+// clang-format on
+
+#undef JARNEVON_DEMAND
+
+}  // namespace detail
+
+/// A struct of parameters with a `name` and a `score` for `Workload`.
+template <class S, class Workload>
+concept StrategyFor = detail::check_strategy<S, Workload, false>();
+
+/// A struct with a `name`, a `Workload` and a space of `candidates`, each of them a `StrategyFor` that workload.
+template <class Op>
+concept Operation = detail::check_operation<Op, false>();
+
+}  // namespace jarnevon

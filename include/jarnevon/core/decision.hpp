@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <jarnevon/core/detail/catalog.hpp>
+
+namespace jarnevon {
+
+/// Which candidate serves a call, and why; or, when it is false, why none does. It owns no memory and makes no text
+/// until it is printed.
+template <class Op, std::uint64_t Edition = detail::Checked<Op>::edition>
+class [[nodiscard]] Decision {
+ public:
+  using Operation = Op;
+  using Workload = typename Op::Workload;
+
+  /// For the library. Users get decisions from `select` or a `Selector`.
+  constexpr Decision(detail::Choice const& choice, Workload const& workload, Device const& device,
+                     Requirements const& requirements)
+      : choice_(choice),
+        workload_(workload),
+        device_(device),
+        max_workspace_bytes_(requirements.max_workspace_bytes),
+        determinism_(requirements.determinism) {}
+
+  constexpr explicit operator bool() const { return choice_.index != detail::no_candidate; }
+
+  /// Empty if there is no candidate.
+  constexpr std::string_view id() const { return *this ? info()[choice_.index].id : std::string_view{}; }
+  constexpr std::string_view strategy() const { return detail::strategy_of(id()); }
+  constexpr Source source() const { return choice_.source; }
+
+  /// Higher is better, within one source. For a measured decision it is minus the time in nanoseconds.
+  constexpr std::int64_t score() const { return choice_.score; }
+
+  /// A short phrase. `to_string` adds what was passed over, and the evidence.
+  constexpr std::string_view reason() const { return choice_.reason; }
+
+  /// The candidate's parameters, then what its strategy derives from them.
+  constexpr Details details() const {
+    return *this ? info().scorer.details(choice_.index, {detail::encode(workload_), device_}) : Details{};
+  }
+
+  /// What the entry point needs for this call.
+  constexpr std::size_t workspace_bytes() const { return choice_.workspace_bytes; }
+
+  constexpr Workload const& workload() const { return workload_; }
+  constexpr Device const& device() const { return device_; }
+  constexpr Requirements requirements() const { return {max_workspace_bytes_, determinism_}; }
+
+  /// For the library.
+  friend constexpr detail::Choice const& choice_of(Decision const& decision) { return decision.choice_; }
+
+ private:
+  static constexpr detail::OperationInfo const& info() { return detail::operation_info<Op>; }
+
+  detail::Choice choice_;
+  Workload workload_;
+  Device device_;
+  std::size_t max_workspace_bytes_;
+  Determinism determinism_;
+};
+
+}  // namespace jarnevon

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <jarnevon/core/concepts.hpp>
+#include <jarnevon/core/detail/operation_info.hpp>
+
+// Asks one configuration about one call, with defaults for the members that its strategy leaves out.
+namespace jarnevon::detail {
+
+template <class Op>
+constexpr Support accepts(typename Op::Workload const& workload) {
+  if constexpr (ChecksWorkload<Op>) {
+    return Op::accepts(workload);
+  } else {
+    return supported;
+  }
+}
+
+template <class Strategy>
+constexpr int revision_of() {
+  if constexpr (requires { Strategy::revision; }) {
+    return Strategy::revision;
+  } else {
+    return 1;
+  }
+}
+
+template <class Strategy, class Workload>
+JARNEVON_INLINE constexpr Fitness check_config(Strategy const& config, Workload const& workload, Device const& device,
+                                               Requirements const& requirements) {
+  if constexpr (ChecksSupport<Strategy, Workload>) {
+    if (auto const support = config.supports(workload, device); !support) return {support};
+  }
+  if (requirements.determinism != Determinism::none) {
+    auto offered = Determinism::none;
+    if constexpr (OffersDeterminism<Strategy, Workload>) offered = config.determinism(workload);
+    if (offered < requirements.determinism) return {unsupported("it does not offer the required determinism")};
+  }
+  std::size_t bytes = 0;
+  if constexpr (UsesWorkspace<Strategy, Workload>) {
+    bytes = static_cast<std::size_t>(config.workspace_bytes(workload, device));
+  }
+  return {supported_if(bytes <= requirements.max_workspace_bytes, "it needs more workspace than the limit"), bytes};
+}
+
+template <class Strategy, class Workload>
+constexpr Details details_of(Strategy const& config, Workload const& workload, Device const& device) {
+  Details details;
+  for_each_member(config, [&](std::string_view name, auto const& value) {
+    details.push_back({name, parameter_number(value), parameter_symbol(value)});
+  });
+  if constexpr (DerivesDetails<Strategy, Workload>) {
+    for (auto const& derived : config.details(workload, device)) details.push_back(derived);
+  }
+  return details;
+}
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,8 @@
+#pragma once
+
+/// Keeps a symbol inside its shared object. Without it the dynamic linker merges the statics of two libraries that
+/// use one operation name, even under RTLD_LOCAL, and the second library gets the first one's candidates.
+#define JARNEVON_LOCAL __attribute__((visibility("hidden")))
+
+#define JARNEVON_NOINLINE __attribute__((noinline))
+#define JARNEVON_INLINE __attribute__((always_inline)) inline

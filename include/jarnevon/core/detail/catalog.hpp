@@ -1,0 +1,187 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <boost/hana/length.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <jarnevon/core/detail/assess.hpp>
+
+namespace jarnevon::detail {
+
+template <std::size_t Count>
+constexpr bool all_distinct(std::array<std::uint64_t, Count> const& hashes) {
+  constexpr std::size_t size = std::bit_ceil(2 * Count);
+  std::uint64_t seen[size] = {};
+  for (auto const hash : hashes) {
+    auto slot = hash % size;
+    for (; seen[slot] != 0; slot = (slot + 1) % size) {
+      if (seen[slot] == hash) return false;
+    }
+    seen[slot] = hash;
+  }
+  return true;
+}
+
+template <auto Config>
+inline constexpr std::uint64_t id_hash = hash_text(Candidate<Config>::id());
+
+/// An operation's candidates, numbered across its strategy families.
+template <class Op>
+struct JARNEVON_LOCAL Numbering {
+  // A copy, because the operation's own static may be visible to other shared objects.
+  static constexpr auto families = Op::candidates.families;
+  static constexpr std::size_t count = Op::candidates.size();
+
+  template <std::size_t Index, std::size_t Family = 0>
+  static constexpr auto config() {
+    constexpr auto size = boost::hana::at_c<Family>(families).size;
+    if constexpr (Index < size) {
+      return boost::hana::at_c<Family>(families).configs[Index];
+    } else {
+      return config<Index - size, Family + 1>();
+    }
+  }
+
+  /// Calls `visit` with the configuration at `index`, as a value: one instantiation for a whole family.
+  template <std::size_t Family = 0, class Visitor>
+  static constexpr auto with_config(std::size_t index, Visitor const& visit) {
+    auto const& family = boost::hana::at_c<Family>(families);
+    if constexpr (Family + 1 < decltype(boost::hana::length(families))::value) {
+      if (index >= family.size) return with_config<Family + 1>(index - family.size, visit);
+    }
+    return visit(family.configs[index]);
+  }
+};
+
+template <class Op, std::size_t Index>
+using CandidateAt = Candidate<Numbering<Op>::template config<Index>()>;
+
+template <class Op, class Strategy>
+constexpr bool is_general(Strategy const& config) {
+  if constexpr (requires { Op::general; }) {
+    auto const same = [&](Strategy const& other) { return spell_id(other).view() == spell_id(config).view(); };
+    auto const any_same = [&]<class Family>(Family const& family) {
+      if constexpr (std::is_same_v<typename Family::Strategy, Strategy>) {
+        return family.where(same).size > 0;
+      } else {
+        return false;
+      }
+    };
+    return boost::hana::unpack(Op::general.families, [&](auto const&... family) { return (any_same(family) || ...); });
+  } else {
+    return false;
+  }
+}
+
+template <class Op, class C>
+JARNEVON_LOCAL inline constexpr CandidateInfo candidate_info{C::id(), revision_of<typename C::Strategy>(),
+                                                             is_general<Op>(C::config)};
+
+template <class Op, class = std::make_index_sequence<Numbering<Op>::count>>
+struct JARNEVON_LOCAL Catalog;
+
+/// Everything that is derived from an operation at compile time.
+template <class Op, std::size_t... Index>
+struct JARNEVON_LOCAL Catalog<Op, std::index_sequence<Index...>> : Numbering<Op> {
+  using Workload = typename Op::Workload;
+  using Numbering<Op>::families;
+  using Numbering<Op>::with_config;
+
+  static constexpr std::array<CandidateInfo, sizeof...(Index)> candidates{
+      candidate_info<Op, CandidateAt<Op, Index>>...};
+  static constexpr std::array<std::uint64_t, sizeof...(Index)> id_hashes{id_hash<CandidateAt<Op, Index>::config>...};
+  static_assert(all_distinct(id_hashes), "jarnevon: two candidates of this operation have the same id");
+
+  static constexpr auto fields = [] {
+    if constexpr (requires { Op::field_rules; }) {
+      return describe_fields<Workload>(Op::field_rules);
+    } else {
+      return describe_fields<Workload>({});
+    }
+  }();
+
+  static constexpr Support accepts_words(Words words) { return accepts<Op>(decode<Workload>(words)); }
+
+  static constexpr Fitness check(int index, Query const& query) {
+    auto const workload = decode<Workload>(query.words);
+    if (auto const support = accepts<Op>(workload); !support) return {support};
+    return with_config(static_cast<std::size_t>(index), [&](auto const& config) {
+      return check_config(config, workload, query.device, query.requirements);
+    });
+  }
+
+  static constexpr Score score(int index, Query const& query) {
+    return with_config(static_cast<std::size_t>(index),
+                       [&](auto const& config) { return config.score(decode<Workload>(query.words), query.device); });
+  }
+
+  static constexpr Details details(int index, Query const& query) {
+    return with_config(static_cast<std::size_t>(index), [&](auto const& config) {
+      return details_of(config, decode<Workload>(query.words), query.device);
+    });
+  }
+
+  static constexpr Choice best(Query const& query, std::span<std::uint8_t const> excluded) {
+    auto const workload = decode<Workload>(query.words);
+    if (auto const support = accepts<Op>(workload); !support) return {.reason = support.refusal};
+    Choice choice{.reason = "no candidate can run this call"};
+    std::size_t index = 0;
+    auto const consider = [&](auto const& family) {
+      for (std::size_t i = 0; i < family.size; ++i, ++index) {
+        if (!excluded.empty() && excluded[index] != 0) continue;
+        auto const fitness = check_config(family.configs[i], workload, query.device, query.requirements);
+        if (!fitness.support) continue;
+        auto const scored = family.configs[i].score(workload, query.device);
+        if (choice.index != no_candidate &&
+            (scored.value < choice.score ||
+             (scored.value == choice.score &&
+              candidates[static_cast<std::size_t>(choice.index)].id < candidates[index].id))) {
+          continue;
+        }
+        choice = Choice{.index = static_cast<int>(index),
+                        .score = scored.value,
+                        .workspace_bytes = fitness.workspace_bytes,
+                        .reason = scored.reason};
+      }
+    };
+    boost::hana::unpack(families, [&](auto const&... family) { (consider(family), ...); });
+    return choice;
+  }
+};
+
+template <class Op>
+JARNEVON_LOCAL inline constexpr OperationInfo operation_info{
+    Op::name,
+    Catalog<Op>::fields,
+    Catalog<Op>::candidates,
+    false,
+    {Catalog<Op>::accepts_words, Catalog<Op>::check, Catalog<Op>::score, Catalog<Op>::details, Catalog<Op>::best}};
+
+/// The gate of every public template: a malformed operation gets its one message here, and has no members.
+template <class Op, bool = check_operation<Op, true>()>
+struct Checked {};
+
+template <class Op>
+struct Checked<Op, true> {
+  using Workload = typename Op::Workload;
+
+  /// Public class templates take this as a hidden argument. Two libraries that give one operation different candidates
+  /// then share no symbol, and users' classes can hold ours without the warnings that hidden visibility would bring.
+  static constexpr std::uint64_t edition = [] {
+    std::uint64_t hash = 0;
+    for (auto const& field : Catalog<Op>::fields) hash = hash_combine(hash, hash_text(field.name));
+    for (std::size_t i = 0; i < Catalog<Op>::count; ++i) {
+      hash = hash_combine(hash,
+                          Catalog<Op>::id_hashes[i] + static_cast<std::uint64_t>(Catalog<Op>::candidates[i].revision));
+    }
+    return hash;
+  }();
+};
+
+template <class Op>
+using WorkloadOf = typename Checked<Op>::Workload;
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+// Numbers to and from text, through <charconv>, which no locale affects.
+namespace jarnevon::detail {
+
+/// The number that all of `text` spells.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  if (text.size() > 1 && text.front() == '+' && text[1] != '-') text.remove_prefix(1);
+  Number value{};
+  auto const [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+/// The shortest text that reads back as `value`.
+inline std::string format_real(double value) {
+  std::array<char, 32> buffer{};
+  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
+}
+
+inline std::string format_fixed(double value, int decimals) {
+  std::array<char, 400> buffer{};
+  auto* const first = buffer.data();
+  return {first, std::to_chars(first, first + buffer.size(), value, std::chars_format::fixed, decimals).ptr};
+}
+
+/// Joins strings, string views and literals.
+template <class... Parts>
+std::string concat(Parts const&... parts) {
+  std::string text;
+  (text.append(parts), ...);
+  return text;
+}
+
+/// Input text as a message shows it: quoted, on one line, and not too long.
+inline std::string in_quotes(std::string_view text) {
+  constexpr std::size_t longest = 80;
+  std::string shown{text.substr(0, longest)};
+  for (char& character : shown) {
+    if (static_cast<unsigned char>(character) < ' ') character = '?';
+  }
+  return concat("'", shown, text.size() > longest ? "...'" : "'");
+}
+
+}  // namespace jarnevon::detail

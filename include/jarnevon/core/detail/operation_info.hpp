@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <jarnevon/core/detail/field.hpp>
+#include <jarnevon/core/details.hpp>
+#include <jarnevon/core/device.hpp>
+#include <jarnevon/core/requirements.hpp>
+#include <jarnevon/core/score.hpp>
+#include <jarnevon/core/source.hpp>
+
+// An operation without its C++ types. Look-up, tuning and the commands work on this, so they compile once for all
+// operations, and serve imported ones, which have no types at all.
+namespace jarnevon::detail {
+
+inline constexpr int no_candidate = -1;
+
+struct CandidateInfo {
+  std::string_view id = {};
+  int revision = 0;
+  bool general = false;  ///< Pruning must keep it.
+};
+
+/// One call, as the tiers see it.
+struct Query {
+  Words words;
+  Device const& device;
+  Requirements requirements = {};
+};
+
+/// Whether one candidate can serve a query.
+struct Fitness {
+  Support support = {};
+  std::size_t workspace_bytes = 0;
+};
+
+/// The outcome of a selection. It is small and owns nothing, so the memo stores it as it is.
+struct Choice {
+  int index = no_candidate;
+  Source source = Source::heuristic;
+  bool from_sibling = false;  ///< Measured on the same architecture with another number of compute units.
+  std::int64_t score = 0;
+  std::size_t workspace_bytes = 0;
+  char const* reason = "";
+  char const* passed_over_because = nullptr;  ///< Why a higher tier's favourite does not serve, if there was one.
+  int passed_over = no_candidate;             ///< That favourite, if it still exists.
+};
+
+/// An operation's strategies, behind function pointers.
+struct Scorer {
+  Support (*accepts)(Words);
+  Fitness (*check)(int candidate, Query const&);
+  Score (*score)(int candidate, Query const&);
+  Details (*details)(int candidate, Query const&);
+  /// The best-scoring candidate that can serve the query. `excluded` is empty, or has a flag for each candidate.
+  Choice (*best)(Query const&, std::span<std::uint8_t const> excluded);
+};
+
+struct OperationInfo {
+  std::string_view name = {};
+  Fields fields = {};
+  std::span<CandidateInfo const> candidates = {};
+  bool imported = false;  ///< Known only from a table: every candidate can run, and `scorer` is empty.
+  Scorer scorer = {};
+
+  constexpr int size() const { return static_cast<int>(candidates.size()); }
+  constexpr CandidateInfo const& operator[](int index) const { return candidates[static_cast<std::size_t>(index)]; }
+
+  constexpr int find(std::string_view id) const {
+    for (int index = 0; index < size(); ++index) {
+      if ((*this)[index].id == id) return index;
+    }
+    return no_candidate;
+  }
+  constexpr Support accepts(Words words) const { return imported ? supported : scorer.accepts(words); }
+  constexpr Fitness check(int index, Query const& query) const {
+    return imported ? Fitness{} : scorer.check(index, query);
+  }
+};
+
+constexpr std::string_view strategy_of(std::string_view id) { return take_until(id, ';'); }
+
+/// The decision for a call that names its candidate: that one or an error, never another.
+constexpr Choice choose_named(OperationInfo const& operation, Query const& query) {
+  int const index = operation.find(query.requirements.candidate);
+  if (index == no_candidate) return {.source = Source::pinned, .reason = "the requested candidate does not exist"};
+  auto const fitness = operation.check(index, query);
+  if (!fitness.support) {
+    return {.source = Source::pinned,
+            .reason = "the requested candidate cannot run",
+            .passed_over_because = fitness.support.refusal,
+            .passed_over = index};
+  }
+  return {.index = index,
+          .source = Source::pinned,
+          .workspace_bytes = fitness.workspace_bytes,
+          .reason = "requested by the caller"};
+}
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include <jarnevon/core/detail/attributes.hpp>
+#include <jarnevon/core/device.hpp>
+
+// The figures come from vendors' documents and commonly quoted specifications. None was measured, and a live query
+// wins.
+namespace jarnevon {
+
+namespace detail {
+
+/// What differs between products of one architecture family.
+struct Product {
+  Architecture architecture;
+  int compute_units;
+  int clock_mhz;
+  int bandwidth_gb_s;
+  int l2_mib;
+  int last_level_mib;
+};
+
+constexpr Device make_device(Device family, Product const& product) {
+  family.architecture = product.architecture;
+  family.compute_units = product.compute_units;
+  family.clock_mhz = product.clock_mhz;
+  family.bandwidth_gb_s = product.bandwidth_gb_s;
+  family.l2_kib = product.l2_mib << 10;
+  family.last_level_kib = product.last_level_mib << 10;
+  return family;
+}
+
+inline constexpr Device gcn{
+    .max_workgroups_per_unit = 40, .subgroups_per_simd = 10, .registers_per_lane = 256, .register_step = 4};
+inline constexpr Device cdna{.max_registers_per_thread = 512};
+inline constexpr Device cdna4{
+    .lds_per_unit = 160 << 10, .lds_per_workgroup = 160 << 10, .max_registers_per_thread = 512};
+
+constexpr Device rdna(int registers_per_lane, int register_step) {
+  return {.subgroup_size = 32,
+          .max_workgroups_per_unit = 64,
+          .lds_per_unit = 128 << 10,
+          .subgroups_per_simd = 16,
+          .registers_per_lane = registers_per_lane,
+          .register_step = register_step,
+          .fma_lanes_per_unit = 128};
+}
+
+constexpr Device nvidia(int lds_kib, int fma_lanes) {
+  return {.vendor = Vendor::nvidia,
+          .subgroup_size = 32,
+          .lds_per_unit = lds_kib << 10,
+          .lds_per_workgroup = 48 << 10,
+          .lds_reserved = 1 << 10,
+          .subgroups_per_simd = 16,
+          .max_registers_per_thread = 255,
+          .fma_lanes_per_unit = fma_lanes};
+}
+
+/// The host backend poses as a small GPU, so that scorers exercise the same choices.
+constexpr Device host_device(int subgroup_size) {
+  return make_device({.vendor = Vendor::host, .subgroup_size = subgroup_size}, {"host", 4, 1500, 64, 4, 4});
+}
+
+}  // namespace detail
+
+namespace devices {
+
+// clang-format off
+//                                                                                 target     units   MHz  GB/s  L2  last
+inline constexpr Device radeonvii = detail::make_device(detail::gcn,              {"gfx906",   60, 1750, 1024,  4,   4});
+inline constexpr Device mi100     = detail::make_device(detail::gcn,              {"gfx908",  120, 1502, 1228,  8,   8});
+inline constexpr Device mi210     = detail::make_device(detail::cdna,             {"gfx90a",  104, 1700, 1600,  8,   8});
+inline constexpr Device mi250x    = detail::make_device(detail::cdna,             {"gfx90a",  110, 1700, 1600,  8,   8});  // one die
+inline constexpr Device mi300a    = detail::make_device(detail::cdna,             {"gfx942",  228, 2100, 5300,  4, 256});
+inline constexpr Device mi300x    = detail::make_device(detail::cdna,             {"gfx942",  304, 2100, 5300,  4, 256});
+inline constexpr Device mi355x    = detail::make_device(detail::cdna4,            {"gfx950",  256, 2400, 8000,  4, 256});
+inline constexpr Device rx6800    = detail::make_device(detail::rdna(1024, 8),    {"gfx1030",  30, 2105,  512,  4, 128});
+inline constexpr Device rx7900xtx = detail::make_device(detail::rdna(1536, 24),   {"gfx1100",  48, 2500,  960,  6,  96});
+inline constexpr Device rx9070xt  = detail::make_device(detail::rdna(1536, 24),   {"gfx1201",  32, 2970,  640,  8,  64});
+inline constexpr Device a100      = detail::make_device(detail::nvidia(164, 64),  {"sm_80",   108, 1410, 2039, 40,  40});
+inline constexpr Device h100      = detail::make_device(detail::nvidia(228, 128), {"sm_90",   132, 1980, 3350, 50,  50});
+inline constexpr Device h200      = detail::make_device(detail::nvidia(228, 128), {"sm_90",   132, 1980, 4800, 50,  50});
+// clang-format on
+inline constexpr Device host32 = detail::host_device(32);
+inline constexpr Device host64 = detail::host_device(64);
+
+}  // namespace devices
+
+namespace detail {
+
+struct Preset {
+  std::string_view name;
+  Device device;
+};
+
+JARNEVON_LOCAL inline constexpr Preset presets[] = {
+    {"radeonvii", devices::radeonvii}, {"mi100", devices::mi100},       {"mi210", devices::mi210},
+    {"mi250x", devices::mi250x},       {"mi300a", devices::mi300a},     {"mi300x", devices::mi300x},
+    {"mi355x", devices::mi355x},       {"rx6800", devices::rx6800},     {"w6800", devices::rx6800},
+    {"rx7900xtx", devices::rx7900xtx}, {"rx9070xt", devices::rx9070xt}, {"a100", devices::a100},
+    {"h100", devices::h100},           {"h200", devices::h200},         {"host", devices::host64},
+    {"host32", devices::host32},       {"host64", devices::host64}};
+
+/// The nearest preset's traits, for what neither a runtime query nor a table's device key reveals.
+constexpr Device device_like(Architecture architecture, int compute_units, int subgroup_size) {
+  Device nearest = architecture.name().starts_with("sm_") ? devices::a100
+                   : subgroup_size == 32                  ? devices::rx7900xtx
+                                                          : devices::mi300x;
+  bool exact = false;
+  for (auto const& preset : presets) {
+    if (exact || preset.device.architecture != architecture) continue;
+    nearest = preset.device;
+    exact = nearest.compute_units == compute_units;
+  }
+  nearest.architecture = architecture;
+  nearest.compute_units = compute_units;
+  nearest.subgroup_size = subgroup_size;
+  return nearest;
+}
+
+/// Removes `prefix` and the positive number after it from the front of `text`; 0 if they are not there.
+constexpr int take_count(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return 0;
+  text.remove_prefix(prefix.size());
+  int count = 0;
+  for (; !text.empty() && is_digit(text.front()) && count < 10'000; text.remove_prefix(1)) {
+    count = count * 10 + (text.front() - '0');
+  }
+  return count;
+}
+
+}  // namespace detail
+
+/// The preset called `name` ("mi300x"), or the device that a table calls so ("gfx942-cu304-wave64").
+constexpr std::optional<Device> find_device(std::string_view name) {
+  for (auto const& preset : detail::presets) {
+    if (detail::equal_ignoring_case(preset.name, name)) return preset.device;
+  }
+  std::size_t length = 0;
+  while (length < name.size() && !name.substr(length).starts_with("-cu")) ++length;
+  auto rest = name.substr(length);
+  int const compute_units = detail::take_count(rest, "-cu");
+  int const subgroup_size = detail::take_count(rest, "-wave");
+  if (length == 0 || compute_units == 0 || (subgroup_size != 32 && subgroup_size != 64) || !rest.empty()) return {};
+  return detail::device_like(name.substr(0, length), compute_units, subgroup_size);
+}
+
+}  // namespace jarnevon

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace jarnevon {
+
+struct Error {
+  std::string message;
+};
+
+/// A value, or the reason why there is none. Taking the value of a failure prints the reason and exits with 1.
+template <class T>
+class [[nodiscard]] Result {
+ public:
+  Result(T value) : value_(std::move(value)) {}
+  Result(Error error) : error_(std::move(error)) {}
+
+  explicit operator bool() const { return value_.has_value(); }
+  std::string const& error() const { return error_.message; }
+
+  T const& operator*() const& { return value_ ? *value_ : fail(); }
+  T& operator*() & { return value_ ? *value_ : fail(); }
+  T operator*() && { return std::move(value_ ? *value_ : fail()); }
+  T const* operator->() const { return &**this; }
+  T* operator->() { return &**this; }
+
+ private:
+  [[noreturn]] T& fail() const {
+    std::fprintf(stderr, "jarnevon: %s\n", error_.message.c_str());
+    std::exit(EXIT_FAILURE);
+  }
+
+  std::optional<T> value_;
+  Error error_;
+};
+
+}  // namespace jarnevon

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <boost/hana/at.hpp>
+#include <boost/hana/basic_tuple.hpp>
+#include <boost/hana/unpack.hpp>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <jarnevon/core/detail/reflect.hpp>
+
+// A space holds configurations as values. Only those that survive every filter are ever lifted to types, which is what
+// keeps a grid of thousands cheap to compile.
+namespace jarnevon {
+
+namespace detail {
+
+/// The configurations of one strategy.
+template <class S, std::size_t Capacity>
+struct Family {
+  using Strategy = S;
+  S configs[Capacity] = {};
+  std::size_t size = 0;
+
+  template <class Predicate>
+  constexpr Family where(Predicate const& keep) const {
+    Family kept = *this;
+    if constexpr (std::is_invocable_v<Predicate const&, S const&>) {
+      kept.size = 0;
+      for (std::size_t i = 0; i < size; ++i) {
+        if (keep(configs[i])) kept.configs[kept.size++] = configs[i];
+      }
+    }
+    return kept;
+  }
+};
+
+}  // namespace detail
+
+/// The candidates of an operation. Make one with `grid`, `only` or `join`.
+template <class... Families>
+struct Space {
+  boost::hana::basic_tuple<Families...> families;
+
+  /// The configurations for which `keep(config)` is true. Strategies that `keep` does not accept stay whole.
+  template <class Predicate>
+  constexpr Space where(Predicate const& keep) const {
+    static_assert((std::is_invocable_v<Predicate const&, typename Families::Strategy const&> || ...),
+                  "jarnevon: where(keep) needs a predicate that takes one of the space's strategies");
+    return boost::hana::unpack(families, [&](auto const&... family) {
+      return Space{boost::hana::basic_tuple<Families...>{family.where(keep)...}};
+    });
+  }
+
+  constexpr std::size_t size() const {
+    return boost::hana::unpack(families, [](auto const&... family) { return (std::size_t{0} + ... + family.size); });
+  }
+};
+
+namespace detail {
+
+template <class... Families>
+constexpr Space<Families...> make_space(Families const&... families) {
+  return {boost::hana::basic_tuple<Families...>{families...}};
+}
+
+template <class T>
+inline constexpr bool is_space = false;
+template <class... Families>
+inline constexpr bool is_space<Space<Families...>> = true;
+
+template <class Strategy, class... Members, class... Values>
+constexpr Strategy make_config(MemberTypes<Members...>, Values const&... values) {
+  return Strategy{static_cast<Members>(values)...};
+}
+
+}  // namespace detail
+
+/// Every combination of the listed values: one list for each member of `Strategy`, in order.
+template <class Strategy, class... Values, std::size_t... Counts>
+constexpr auto grid(Values const (&... axes)[Counts]) {
+  static_assert(detail::Reflected<Strategy>, "jarnevon: a strategy needs BOOST_HANA_ADAPT_STRUCT before grid()");
+  using Members = detail::MembersOf<Strategy>;
+  static_assert(Members::count == sizeof...(axes), "jarnevon: grid() needs one list of values for each member");
+  constexpr std::size_t total = (std::size_t{1} * ... * Counts);
+  detail::Family<Strategy, total> family;
+  [&]<std::size_t... Axis>(std::index_sequence<Axis...>) {
+    std::size_t stride = total;
+    [[maybe_unused]] std::size_t const strides[] = {(stride /= Counts)..., stride};
+    for (; family.size < total; ++family.size) {
+      family.configs[family.size] =
+          detail::make_config<Strategy>(Members{}, axes[family.size / strides[Axis] % Counts]...);
+    }
+  }(std::index_sequence_for<Values...>{});
+  return detail::make_space(family);
+}
+
+/// Exactly these configurations of one strategy.
+template <class Strategy, class... More>
+constexpr auto only(Strategy const& first, More const&... more) {
+  return detail::make_space(detail::Family<Strategy, 1 + sizeof...(More)>{{first, more...}, 1 + sizeof...(More)});
+}
+
+/// Several spaces as one.
+template <class First, class... More>
+constexpr auto join(First const& first, More const&... more) {
+  if constexpr (sizeof...(More) == 0) {
+    return first;
+  } else {
+    auto const rest = jarnevon::join(more...);
+    return boost::hana::unpack(first.families, [&](auto const&... left) {
+      return boost::hana::unpack(rest.families,
+                                 [&](auto const&... right) { return detail::make_space(left..., right...); });
+    });
+  }
+}
+
+}  // namespace jarnevon

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+namespace jarnevon {
+
+enum class StatusCode : std::uint8_t {
+  ok,
+  no_candidate,         ///< The decision holds no candidate.
+  invalid_argument,     ///< The arguments are unusable, or are not the ones that the decision was made for.
+  workspace_too_small,  ///< The workspace is smaller than `Decision::workspace_bytes()`.
+  grid_too_large,       ///< The launch exceeds the device's grid limit.
+  no_device,            ///< A GPU build found no GPU.
+  backend_error,        ///< HIP, CUDA or the host backend reported an error.
+};
+
+/// The outcome of a launch or of another backend call. It is true on success, and never allocates.
+struct [[nodiscard]] Status {
+  StatusCode code = StatusCode::ok;
+  char const* message = "ok";
+
+  constexpr explicit operator bool() const { return code == StatusCode::ok; }
+};
+
+}  // namespace jarnevon
+
+/// Returns a failed `Status` from the enclosing function.
+#define JARNEVON_TRY(...)                                                                                   \
+  do {                                                                                                      \
+    if (::jarnevon::Status const jarnevon_status = (__VA_ARGS__); !jarnevon_status) return jarnevon_status; \
+  } while (false)

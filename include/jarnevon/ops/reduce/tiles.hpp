@@ -1,0 +1,135 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include <jarnevon/core/cost.hpp>
+#include <jarnevon/core/score.hpp>
+#include <jarnevon/ops/detail/workgroup_reduce.hpp>
+#include <jarnevon/ops/reduce/workload.hpp>
+
+// The kernel and the cost model that all of our reduction strategies share.
+namespace jarnevon::detail {
+
+inline constexpr int vector_bytes = 16;
+inline constexpr int portable_lds_bytes = 48 << 10;
+
+/// Each workgroup reduces every `workgroups()`th tile of the input to one value. A lone workgroup writes the result.
+template <class T, class Combine, int Size, int Items, bool VectorLoads, bool Shuffles>
+struct ReduceTilesKernel {
+  static constexpr int workgroup_size = Size;
+  static constexpr int tile = Size * Items;
+  static constexpr int fits_vector = vector_bytes % sizeof(T) == 0 ? vector_bytes / static_cast<int>(sizeof(T)) : 1;
+  static constexpr int per_load = !VectorLoads ? 1 : fits_vector < Items ? fits_vector : Items;
+  using Load = Uninitialised<T, per_load, per_load == 1 ? alignof(T) : per_load * sizeof(T)>;
+  using Shared = WorkgroupReduce<T, Size, Shuffles>;
+
+  ReduceArguments<T, Combine> arguments;
+
+  JARNEVON_DEVICE T reduce_tile(backend::Thread const& thread, T const* first) const {
+    // All loads are issued before any is used.
+    Load loads[Items / per_load];
+    JARNEVON_UNROLL
+    for (int i = 0; i < Items / per_load; ++i) {
+      __builtin_memcpy(&loads[i], reinterpret_cast<Load const*>(first) + i * Size + thread.index(), sizeof(Load));
+    }
+    T value = loads[0][0];
+    JARNEVON_UNROLL
+    for (int i = 1; i < Items; ++i) value = arguments.combine(value, loads[i / per_load][i % per_load]);
+    return value;
+  }
+
+  JARNEVON_DEVICE void operator()(backend::Thread const& thread, Shared& shared) const {
+    auto const& combine = arguments.combine;
+    std::int64_t const n = arguments.n;
+    std::int64_t at = thread.workgroup() * tile;
+    int const active = n - at < Size ? static_cast<int>(n - at) : Size;
+
+    T value = arguments.initial;  // A placeholder, until `started`.
+    bool started = false;
+    for (; at + tile <= n; at += thread.workgroups() * tile) {
+      T const next = reduce_tile(thread, arguments.input + at);
+      value = started ? combine(value, next) : next;
+      started = true;
+    }
+    for (at += thread.index(); at < n; at += Size) {
+      value = started ? combine(value, arguments.input[at]) : arguments.input[at];
+      started = true;
+    }
+
+    value = shared(thread, value, combine, active);
+    if (thread.index() != 0) return;
+    if (thread.workgroups() == 1 && n > 0) value = combine(arguments.initial, value);
+    arguments.output[thread.workgroup()] = value;
+  }
+};
+
+/// How a strategy cuts up the input.
+struct Tiling {
+  int workgroup_size;
+  int items_per_thread;
+  bool vector_loads;
+  bool shuffles;
+  std::int64_t max_workgroups;
+
+  constexpr std::int64_t tiles(ReduceShape const& shape) const {
+    return cost::ceil_div(shape.n, std::int64_t{workgroup_size} * items_per_thread);
+  }
+  constexpr std::int64_t workgroups(ReduceShape const& shape) const {
+    return std::clamp<std::int64_t>(tiles(shape), 1, max_workgroups);
+  }
+  constexpr int lds_bytes(ReduceShape const& shape) const {
+    return element_size(shape) * (shuffles ? workgroup_size / 32 : workgroup_size);
+  }
+  constexpr std::int64_t workspace_bytes(ReduceShape const& shape) const {
+    return workgroups(shape) > 1 ? workgroups(shape) * element_size(shape) : 0;
+  }
+
+  constexpr Support supports(ReduceShape const& shape) const {
+    // The second pass has 256 threads, whatever the first has.
+    if (element_size(shape) * (shuffles ? 8 : 256) > portable_lds_bytes)
+      return unsupported("the elements are too large for LDS");
+    if (!vector_loads) return supported;
+    if (element_size(shape) == vector_bytes || vector_bytes % element_size(shape) != 0) {
+      return unsupported("the elements do not pack into 16-byte loads");
+    }
+    return supported_if(shape.alignment >= vector_bytes, "vector loads need an input aligned to 16 bytes");
+  }
+
+  constexpr std::int64_t estimate_ns(ReduceShape const& shape, Device const& device) const {
+    int const bytes_per_thread = items_per_thread * element_size(shape);
+    int const loads = vector_loads ? std::max(bytes_per_thread / vector_bytes, 1) : items_per_thread;
+    auto const grid = workgroups(shape);
+    auto const tile_ns = cost::memory_latency_ns + std::int64_t{10} * loads;
+    // A partial tile is read one element at a time.
+    auto const partial_ns = shape.n % (std::int64_t{workgroup_size} * items_per_thread) / workgroup_size * 100;
+    auto const finish_ns = workgroup_reduce_ns(workgroup_size, device.subgroup_size, shuffles);
+    auto const chain_ns = cost::times(cost::ceil_div(tiles(shape), grid), tile_ns);
+    auto const stream_ns = cost::transfer_ns(device, cost::times(shape.n, element_size(shape)));
+    auto const second_pass_ns =
+        grid > 1 ? cost::launch_ns + cost::ceil_div(grid, 2048) * cost::memory_latency_ns + finish_ns : 0;
+    // Narrow loads and small tiles spend a little more of the memory system on each byte.
+    auto const overhead_ns =
+        stream_ns * loads / bytes_per_thread / 8 + stream_ns * 64 / (std::int64_t{workgroup_size} * bytes_per_thread);
+    return cost::launch_ns + std::max(chain_ns, stream_ns + overhead_ns) + partial_ns + finish_ns + second_pass_ns;
+  }
+};
+
+/// One pass if one workgroup is enough; otherwise partial results in the workspace, and a second pass over those.
+template <int Size, int Items, bool VectorLoads, bool Shuffles, class T, class Combine>
+Status reduce_tiles(Call<ReduceShape> const& call, std::int64_t workgroups,
+                    ReduceArguments<T, Combine> const& arguments) {
+  using First = ReduceTilesKernel<T, Combine, Size, Items, VectorLoads, Shuffles>;
+  using Second = ReduceTilesKernel<T, Combine, 256, 8, false, Shuffles>;
+  if constexpr (sizeof(typename Second::Shared) > portable_lds_bytes) {
+    return {StatusCode::invalid_argument, "the elements are too large for LDS"};
+  } else {
+    if (workgroups == 1) return call.launch(1, First{arguments});
+    T* const partials = call.workspace_as<T>();
+    JARNEVON_TRY(
+        call.launch(workgroups, First{{arguments.input, arguments.n, partials, arguments.initial, arguments.combine}}));
+    return call.launch(1, Second{{partials, workgroups, arguments.output, arguments.initial, arguments.combine}});
+  }
+}
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,148 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <jarnevon/core/detail/numbers.hpp>
+#include <jarnevon/ops/workspace.hpp>
+#include <jarnevon/tune/fixture.hpp>
+
+namespace jarnevon::detail {
+
+/// Verifies and times candidates on the buffers of a `Fixture`.
+class DeviceTrial final : public Trial {
+ public:
+  using Launch = std::function<Status(Choice const&, Workspace, backend::Stream)>;
+
+  DeviceTrial(OperationInfo const& operation, Problem const& problem, Device const& device, TrialOptions const& options,
+              std::function<Launch(Fixture&)> const& prepare)
+      : operation_(operation), words_(problem.words), fixture_(device, problem.file), captured_(options.captured) {
+    launch_ = prepare(fixture_);
+    std::size_t bytes = 0;
+    for (auto const& buffer : fixture_.buffers_) bytes += buffer.size() + GuardedBuffer::guard_bytes;
+    copies_ = bytes == 0 ? 1 : std::max<std::size_t>((options.rotating_bytes + bytes - 1) / bytes, 1);
+    for (auto& buffer : fixture_.buffers_) buffer.allocate(copies_);
+    or_throw(stream_.create());
+    or_throw(start_.create());
+    or_throw(stop_.create());
+  }
+
+  std::string verify(int candidate) override {
+    auto const choice = choose(candidate);
+    reset();
+    auto const submit = [&] { return submit_launch(choice); };
+    or_throw(captured_ ? backend::run_captured(stream_.get(), submit) : submit());
+    or_throw(backend::synchronize(stream_.get()));
+    auto fault = inspect(choice);
+    reset();
+    return fault;
+  }
+
+  double time_us(int candidate, int launches) override {
+    auto const choice = choose(candidate);
+    auto const& buffers = fixture_.buffers_;
+    bool const restores =
+        std::any_of(buffers.begin(), buffers.end(), [](auto const& buffer) { return buffer.use() == Use::in_out; });
+    double total = 0;
+    for (auto left = static_cast<std::size_t>(launches); left > 0;) {
+      // In-out buffers are restored outside the timed stretch, so a stretch may use each copy only once.
+      auto const stretch = restores ? std::min(left, copies_) : left;
+      total += time_stretch(choice, stretch);
+      left -= stretch;
+    }
+    return total / launches;
+  }
+
+  Work work() override { return fixture_.work_; }
+
+  std::vector<Figure> figures(int candidate) override {
+    auto const choice = choose(candidate);
+    std::vector<Figure> figures;
+    for (auto const& [name, compute] : fixture_.figures_) {
+      reset();
+      figures.push_back({name, compute([&] {
+                           or_throw(submit_launch(choice));
+                           or_throw(backend::synchronize(stream_.get()));
+                         })});
+    }
+    reset();
+    return figures;
+  }
+
+ private:
+  using Use = GuardedBuffer::Use;
+
+  Choice choose(int candidate) {
+    auto const choice = choose_named(operation_, {words_, fixture_.device(), {.candidate = operation_[candidate].id}});
+    if (choice.index == no_candidate) throw BackendError{choice.passed_over_because};
+    if (!workspace_ || workspace_->size() < choice.workspace_bytes) {
+      // Callers hand over workspaces with any contents, so a kernel must not count on zeros.
+      workspace_.emplace(Use::scratch, std::vector<std::byte>(choice.workspace_bytes, std::byte{0xff}), 256);
+      workspace_->allocate(1);
+    }
+    return choice;
+  }
+
+  Status submit_launch(Choice const& choice) {
+    return launch_(choice, {workspace_->data(0), choice.workspace_bytes}, stream_.get());
+  }
+
+  void reset() {
+    fixture_.current_ = 0;
+    for (auto const& buffer : fixture_.buffers_) buffer.reset();
+    workspace_->reset();
+  }
+
+  std::string inspect(Choice const& choice) const {
+    if (auto const fault = workspace_->inspect(choice.workspace_bytes); !fault.empty()) return "the workspace " + fault;
+    std::size_t number = 0;
+    bool checked = !fixture_.checks_.empty();
+    for (auto const& buffer : fixture_.buffers_) {
+      ++number;
+      checked |= buffer.use() != Use::input;
+      if (auto const fault = buffer.inspect(buffer.size()); !fault.empty())
+        return concat("buffer ", std::to_string(number), " ", fault);
+    }
+    if (!checked) throw InputError{"the fixture has no output and no check, so a wrong candidate could win"};
+    for (auto const& is_right : fixture_.checks_) {
+      if (!is_right()) return "the operation's own check failed";
+    }
+    return "";
+  }
+
+  double time_stretch(Choice const& choice, std::size_t launches) {
+    auto const first = next_copy_;
+    or_throw(start_.record(stream_.get()));
+    for (std::size_t i = 0; i < launches; ++i) {
+      fixture_.current_ = std::exchange(next_copy_, (next_copy_ + 1) % copies_);
+      or_throw(submit_launch(choice));
+    }
+    or_throw(stop_.record(stream_.get()));
+    double elapsed = 0;
+    or_throw(stop_.microseconds_since(start_, elapsed));
+    // Restoring now, and not just before the next use, gives the copies time to leave the caches.
+    for (std::size_t i = 0; i < std::min(launches, copies_); ++i) {
+      for (auto const& buffer : fixture_.buffers_) buffer.restore((first + i) % copies_, stream_.get());
+    }
+    return elapsed;
+  }
+
+  OperationInfo const& operation_;
+  std::vector<Word> words_;
+  Fixture fixture_;
+  bool captured_;
+  Launch launch_;
+  std::size_t copies_ = 1;
+  std::size_t next_copy_ = 0;
+  std::optional<GuardedBuffer> workspace_;
+  backend::OwnedStream stream_;
+  backend::Event start_;
+  backend::Event stop_;
+};
+
+}  // namespace jarnevon::detail

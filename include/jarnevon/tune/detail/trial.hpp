@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <jarnevon/core/detail/operation_info.hpp>
+#include <jarnevon/core/result.hpp>
+#include <jarnevon/core/status.hpp>
+
+// What the tuner and the commands know of a kernel and its backend. Nothing here needs a GPU compiler.
+namespace jarnevon::detail {
+
+/// One workload, and the file that holds its data if it is not generated.
+struct Problem {
+  std::vector<Word> words = {};
+  std::string file = {};
+};
+
+/// What one launch does, for rates. 0 is unknown.
+struct Work {
+  double bytes = 0;
+  double flops = 0;
+};
+
+/// Something that `run` prints beside the time.
+struct Figure {
+  std::string name;
+  double value = 0;
+};
+
+struct TrialOptions {
+  std::size_t rotating_bytes =
+      0;                  ///< Copies of the buffers fill at least this, and successive launches cycle through them.
+  bool captured = false;  ///< Verify under stream capture.
+};
+
+/// A problem whose inputs are on the device. A backend failure throws `BackendError`.
+class Trial {
+ public:
+  Trial() = default;
+  Trial(Trial const&) = delete;
+  Trial& operator=(Trial const&) = delete;
+  virtual ~Trial() = default;
+
+  /// Runs a candidate once, and says what is wrong with its result; empty if nothing is.
+  virtual std::string verify(int candidate) = 0;
+
+  /// The mean over `launches` launches.
+  virtual double time_us(int candidate, int launches) = 0;
+
+  virtual Work work() { return {}; }
+  virtual std::vector<Figure> figures(int /*candidate*/) { return {}; }
+};
+
+/// The backend that a tuner was compiled for.
+struct Platform {
+  bool is_gpu;
+  int (*device_count)();
+  Result<Device> (*device)(int index);
+  Status (*use_device)(int index);
+  std::string (*toolchain)();
+};
+
+}  // namespace jarnevon::detail
+
+namespace jarnevon {
+
+/// An operation with the means to run it: what a tuner takes. Make one with `tunable`.
+struct Tunable {
+  detail::OperationInfo const* operation = nullptr;
+  detail::Platform platform = {};
+  std::function<std::unique_ptr<detail::Trial>(detail::Problem const&, Device const&, detail::TrialOptions const&)>
+      prepare = {};
+  /// Completes a problem's workload from its file. Empty if the operation reads no files.
+  std::function<void(detail::Problem&)> describe_file = {};
+};
+
+}  // namespace jarnevon

@@ -1,0 +1,7 @@
+add_library(jarnevon_builtin STATIC)
+target_include_directories(jarnevon_builtin INTERFACE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(jarnevon_builtin PUBLIC jarnevon::core)
+jarnevon_kernel_sources(jarnevon_builtin
+  reduce.cpp
+  spmv.cpp
+)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include <jarnevon/tune/detail/trial.hpp>
+
+/// The built-in operations with their inputs and references. Each is compiled once, for the program and the tests.
+namespace jarnevon::builtin {
+
+Tunable reduce_tunable();
+Tunable spmv_tunable();
+
+inline std::vector<Tunable> operations() {
+  return {
+      reduce_tunable(),
+      spmv_tunable(),
+  };
+}
+
+}  // namespace jarnevon::builtin

@@ -1,0 +1,106 @@
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <vector>
+
+#include <jarnevon/ops/spmv/spmv.hpp>
+#include <jarnevon/tune/tunable.hpp>
+
+#include "builtin.hpp"
+#include "generated_matrix.hpp"
+#include "limits.hpp"
+
+namespace jarnevon::builtin {
+namespace {
+
+template <class To, class From>
+std::vector<To> converted(std::vector<From> const& values) {
+  std::vector<To> result;
+  result.reserve(values.size());
+  for (auto const value : values) result.push_back(static_cast<To>(value));
+  return result;
+}
+
+/// A x in extended precision. Unless the sums are `exact`, the tolerance grows with the root of the row's length.
+template <class T>
+Expected<T> product(CsrMatrix const& matrix, std::vector<T> const& values, std::vector<T> const& x, bool exact) {
+  std::vector<T> y;
+  std::vector<double> tolerances;
+  for (std::size_t row = 0; row + 1 < matrix.row_offsets.size(); ++row) {
+    auto const begin = static_cast<std::size_t>(matrix.row_offsets[row]);
+    auto const end = static_cast<std::size_t>(matrix.row_offsets[row + 1]);
+    long double sum = 0;
+    long double magnitude = 0;
+    for (auto entry = begin; entry < end; ++entry) {
+      auto const term = static_cast<long double>(values[entry]) * x[static_cast<std::size_t>(matrix.columns[entry])];
+      sum += term;
+      magnitude += std::abs(term);
+    }
+    auto const ulp = static_cast<double>(magnitude * std::numeric_limits<T>::epsilon() + std::numeric_limits<T>::min());
+    y.push_back(static_cast<T>(sum));
+    tolerances.push_back(exact ? 0 : ulp * (4 + 2 * std::sqrt(static_cast<double>(end - begin))));
+  }
+  return within(std::move(y), std::move(tolerances));
+}
+
+template <class T, class Index>
+Launcher<Spmv> prepare(CsrShape const& shape, Fixture& fixture) {
+  if (std::max(shape.rows, shape.nnz) > std::numeric_limits<Index>::max())
+    throw InputError{"the matrix needs index=i64"};
+  auto const bytes = static_cast<double>(shape.nnz) * (sizeof(T) + sizeof(Index)) +
+                     static_cast<double>(shape.rows) * (2 * sizeof(T) + sizeof(Index));
+  check_problem_size(bytes, fixture.device());
+
+  Random random;
+  bool const generated = fixture.file().empty();
+  auto const matrix =
+      generated ? generated_matrix(shape, random) : detail::or_throw(read_matrix_market(fixture.file()));
+  auto const host_values = converted<T>(matrix.values);
+  auto const host_x = generated ? random.whole_numbers<T>(matrix.cols, 8) : random.reals<T>(matrix.cols);
+
+  auto const offsets = fixture.input(converted<Index>(matrix.row_offsets));
+  auto const columns = fixture.input(converted<Index>(matrix.columns));
+  auto const values = fixture.input(host_values);
+  auto const x = fixture.input(host_x);
+  auto const y = fixture.output(product(matrix, host_values, host_x, generated));
+  fixture.work(bytes, 2 * static_cast<double>(shape.nnz));
+
+  fixture.figure("rows", [=](auto const& /*run*/) { return static_cast<double>(shape.rows); });
+  fixture.figure("nnz", [=](auto const& /*run*/) { return static_cast<double>(shape.nnz); });
+  fixture.figure("y_sum", [=](auto const& run) {
+    std::vector<T> const ones(x.size(), 1);
+    std::vector<T> result(y.size());
+    detail::or_throw(
+        backend::copy(reinterpret_cast<std::byte*>(const_cast<T*>(x.data())), std::as_bytes(std::span{ones})));
+    run();
+    detail::or_throw(
+        backend::copy(reinterpret_cast<std::byte*>(result.data()), std::as_bytes(std::span{y.data(), y.size()})));
+    return static_cast<double>(std::accumulate(result.begin(), result.end(), 0.0L));
+  });
+
+  return [=](Decision<Spmv> const& decision, Workspace workspace, backend::Stream stream) {
+    CsrView<T, Index> const view{shape.rows, shape.nnz, offsets.data(), columns.data(), values.data()};
+    return spmv(decision, SpmvArguments<T, Index>{view, x.data(), y.data()}, workspace, stream);
+  };
+}
+
+Launcher<Spmv> prepare_any(CsrShape const& shape, Fixture& fixture) {
+  bool const narrow = shape.index == Scalar::i32;
+  if (shape.type == Scalar::f32)
+    return narrow ? prepare<float, std::int32_t>(shape, fixture) : prepare<float, std::int64_t>(shape, fixture);
+  return narrow ? prepare<double, std::int32_t>(shape, fixture) : prepare<double, std::int64_t>(shape, fixture);
+}
+
+CsrShape describe(CsrShape shape, std::string const& path) {
+  auto const matrix = detail::or_throw(read_matrix_market(path));
+  shape.rows = matrix.rows;
+  shape.nnz = matrix.nnz();
+  return with_hints<std::int64_t>(shape, matrix.row_offsets);
+}
+
+}  // namespace
+
+Tunable spmv_tunable() { return tunable<Spmv>(prepare_any, describe); }
+
+}  // namespace jarnevon::builtin

@@ -1,0 +1,5 @@
+find_package(Catch2 REQUIRED)
+include(support/add_test.cmake)
+
+add_subdirectory(backend)
+add_subdirectory(ops)

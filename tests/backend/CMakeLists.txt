@@ -1,0 +1,1 @@
+jarnevon_add_test(backend KERNEL_SOURCES backend.cpp)

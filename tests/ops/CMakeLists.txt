@@ -1,0 +1,11 @@
+add_library(jarnevon_conformance STATIC)
+target_link_libraries(jarnevon_conformance PUBLIC jarnevon_test_main jarnevon_builtin)
+jarnevon_kernel_sources(jarnevon_conformance conformance.cpp)
+
+# Workload lists need no GPU compiler: the kernels come from jarnevon_builtin.
+jarnevon_add_test(conformance LIBRARIES jarnevon_conformance SOURCES
+  reduce_conformance.cpp
+  spmv_conformance.cpp
+)
+jarnevon_add_test(reduce KERNEL_SOURCES reduce.cpp)
+jarnevon_add_test(spmv KERNEL_SOURCES spmv.cpp)
