@@ -47,7 +47,8 @@ struct Device {
   int registers_per_lane = 512;  ///< Of one SIMD, shared by its resident subgroups.
   int register_step = 8;         ///< Registers are allocated in multiples of this.
   int max_registers_per_thread = 256;
-  int fma_lanes_per_unit = 64;  ///< Single-precision multiply-adds in a cycle.
+  int fma_lanes_per_unit = 64;    ///< Single-precision multiply-adds in a cycle.
+  int matrix_fma_per_unit = 512;  ///< 16-bit multiply-adds in a cycle of the matrix units; 0 if there are none.
   int clock_mhz = 1500;
   int l2_kib = 4 << 10;          ///< What one workgroup sees: one chiplet's share.
   int last_level_kib = 4 << 10;  ///< The largest cache, whole.

@@ -20,6 +20,7 @@ struct Product {
   int bandwidth_gb_s;
   int l2_mib;
   int last_level_mib;
+  int matrix_fma;
 };
 
 constexpr Device make_device(Device family, Product const& product) {
@@ -29,6 +30,7 @@ constexpr Device make_device(Device family, Product const& product) {
   family.bandwidth_gb_s = product.bandwidth_gb_s;
   family.l2_kib = product.l2_mib << 10;
   family.last_level_kib = product.last_level_mib << 10;
+  family.matrix_fma_per_unit = product.matrix_fma;
   return family;
 }
 
@@ -61,7 +63,7 @@ constexpr Device nvidia(int lds_kib, int fma_lanes) {
 
 /// The host backend poses as a small GPU, so that scorers exercise the same choices.
 constexpr Device host_device(int subgroup_size) {
-  return make_device({.vendor = Vendor::host, .subgroup_size = subgroup_size}, {"host", 4, 1500, 64, 4, 4});
+  return make_device({.vendor = Vendor::host, .subgroup_size = subgroup_size}, {"host", 4, 1500, 64, 4, 4, 0});
 }
 
 }  // namespace detail
@@ -69,20 +71,20 @@ constexpr Device host_device(int subgroup_size) {
 namespace devices {
 
 // clang-format off
-//                                                                                 target     units   MHz  GB/s  L2  last
-inline constexpr Device radeonvii = detail::make_device(detail::gcn,              {"gfx906",   60, 1750, 1024,  4,   4});
-inline constexpr Device mi100     = detail::make_device(detail::gcn,              {"gfx908",  120, 1502, 1228,  8,   8});
-inline constexpr Device mi210     = detail::make_device(detail::cdna,             {"gfx90a",  104, 1700, 1600,  8,   8});
-inline constexpr Device mi250x    = detail::make_device(detail::cdna,             {"gfx90a",  110, 1700, 1600,  8,   8});  // one die
-inline constexpr Device mi300a    = detail::make_device(detail::cdna,             {"gfx942",  228, 2100, 5300,  4, 256});
-inline constexpr Device mi300x    = detail::make_device(detail::cdna,             {"gfx942",  304, 2100, 5300,  4, 256});
-inline constexpr Device mi355x    = detail::make_device(detail::cdna4,            {"gfx950",  256, 2400, 8000,  4, 256});
-inline constexpr Device rx6800    = detail::make_device(detail::rdna(1024, 8),    {"gfx1030",  30, 2105,  512,  4, 128});
-inline constexpr Device rx7900xtx = detail::make_device(detail::rdna(1536, 24),   {"gfx1100",  48, 2500,  960,  6,  96});
-inline constexpr Device rx9070xt  = detail::make_device(detail::rdna(1536, 24),   {"gfx1201",  32, 2970,  640,  8,  64});
-inline constexpr Device a100      = detail::make_device(detail::nvidia(164, 64),  {"sm_80",   108, 1410, 2039, 40,  40});
-inline constexpr Device h100      = detail::make_device(detail::nvidia(228, 128), {"sm_90",   132, 1980, 3350, 50,  50});
-inline constexpr Device h200      = detail::make_device(detail::nvidia(228, 128), {"sm_90",   132, 1980, 4800, 50,  50});
+//                                                                                 target     units   MHz  GB/s  L2  last  matrix
+inline constexpr Device radeonvii = detail::make_device(detail::gcn,              {"gfx906",   60, 1750, 1024,  4,   4,     0});
+inline constexpr Device mi100     = detail::make_device(detail::gcn,              {"gfx908",  120, 1502, 1228,  8,   8,   512});
+inline constexpr Device mi210     = detail::make_device(detail::cdna,             {"gfx90a",  104, 1700, 1600,  8,   8,   512});
+inline constexpr Device mi250x    = detail::make_device(detail::cdna,             {"gfx90a",  110, 1700, 1600,  8,   8,   512});  // one die
+inline constexpr Device mi300a    = detail::make_device(detail::cdna,             {"gfx942",  228, 2100, 5300,  4, 256,  1024});
+inline constexpr Device mi300x    = detail::make_device(detail::cdna,             {"gfx942",  304, 2100, 5300,  4, 256,  1024});
+inline constexpr Device mi355x    = detail::make_device(detail::cdna4,            {"gfx950",  256, 2400, 8000,  4, 256,  2048});
+inline constexpr Device rx6800    = detail::make_device(detail::rdna(1024, 8),    {"gfx1030",  30, 2105,  512,  4, 128,     0});
+inline constexpr Device rx7900xtx = detail::make_device(detail::rdna(1536, 24),   {"gfx1100",  48, 2500,  960,  6,  96,   512});
+inline constexpr Device rx9070xt  = detail::make_device(detail::rdna(1536, 24),   {"gfx1201",  32, 2970,  640,  8,  64,  1024});
+inline constexpr Device a100      = detail::make_device(detail::nvidia(164, 64),  {"sm_80",   108, 1410, 2039, 40,  40,  1024});
+inline constexpr Device h100      = detail::make_device(detail::nvidia(228, 128), {"sm_90",   132, 1980, 3350, 50,  50,  2048});
+inline constexpr Device h200      = detail::make_device(detail::nvidia(228, 128), {"sm_90",   132, 1980, 4800, 50,  50,  2048});
 // clang-format on
 inline constexpr Device host32 = detail::host_device(32);
 inline constexpr Device host64 = detail::host_device(64);

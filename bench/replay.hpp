@@ -1,0 +1,105 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <jarnevon/core/detail/file.hpp>
+#include <jarnevon/tune/error.hpp>
+
+// Files of measured times: the workload's columns, `candidate` and `time_us`.
+namespace replay {
+
+namespace jv = jarnevon;
+
+/// One workload, with the time of each candidate that was measured on it.
+struct Workload {
+  std::string where;  ///< The file and line of its first row.
+  std::map<std::string, std::string> fields;
+  std::map<std::string, double> time_us;
+
+  [[noreturn]] void fail(std::string const& cause) const { throw jv::InputError{where + ": " + cause}; }
+
+  std::string const& text(std::string const& column) const {
+    auto const found = fields.find(column);
+    if (found == fields.end()) fail("the file has no column '" + column + "'");
+    return found->second;
+  }
+  std::int64_t count(std::string const& column) const {
+    auto const number = jv::detail::parse_number<std::int64_t>(text(column));
+    if (!number || *number < 0 || *number > std::int64_t{1} << 31) fail(column + " must be from 0 to 2^31");
+    return *number;
+  }
+  double best_us() const {
+    double best = INFINITY;
+    for (auto const& [candidate, time] : time_us) best = std::min(best, time);
+    return best;
+  }
+};
+
+inline std::vector<std::string> split(std::string_view line) {
+  std::vector<std::string> cells;
+  while (!line.empty()) cells.emplace_back(jv::detail::trim(jv::detail::take_until(line, ',')));
+  return cells;
+}
+
+/// The workloads of a file, with the candidates whose name starts with `prefix`.
+inline std::vector<Workload> read(std::string const& path, std::string_view prefix) {
+  auto const file = jv::detail::read_file(path);
+  if (!file.error.empty()) throw jv::InputError{jv::detail::located(path, 0, file.error)};
+  jv::detail::Lines lines{file.text};
+  std::vector<std::string> header;
+  std::map<std::map<std::string, std::string>, Workload> found;
+  for (std::string_view line; lines.next(line);) {
+    auto cells = split(line);
+    if (cells.empty()) continue;
+    if (header.empty()) {
+      header = std::move(cells);
+      continue;
+    }
+    Workload row{path + ":" + std::to_string(lines.number()), {}, {}};
+    if (cells.size() != header.size()) row.fail("the row has another number of columns than the header");
+    for (std::size_t i = 0; i < cells.size(); ++i) row.fields[header[i]] = cells[i];
+    auto const candidate = row.text("candidate");
+    auto const time = jv::detail::parse_number<double>(row.text("time_us"));
+    if (!time || !std::isfinite(*time) || *time <= 0) row.fail("time_us must be a positive number");
+    if (!candidate.starts_with(prefix)) continue;
+    row.fields.erase("candidate");
+    row.fields.erase("time_us");
+    found.try_emplace(row.fields, row).first->second.time_us[candidate] = *time;
+  }
+  if (found.empty()) throw jv::InputError{path + ": no row has a candidate that starts with " + std::string{prefix}};
+  std::vector<Workload> workloads;
+  for (auto& [fields, workload] : found) workloads.push_back(std::move(workload));
+  return workloads;
+}
+
+/// Best measured time / chosen time, over workloads.
+class Efficiency {
+ public:
+  void add(Workload const& workload, std::string const& chosen) {
+    values_.push_back(workload.best_us() / workload.time_us.at(chosen));
+  }
+  std::size_t size() const { return values_.size(); }
+
+  double geomean() const {
+    double logs = 0;
+    for (double const value : values_) logs += std::log(value);
+    return std::exp(logs / static_cast<double>(size()));
+  }
+  std::string summary() const {
+    auto sorted = values_;
+    std::sort(sorted.begin(), sorted.end());
+    return "geomean=" + jv::detail::format_fixed(geomean(), 4) +
+           " p5=" + jv::detail::format_fixed(sorted[size() / 20], 4);
+  }
+
+ private:
+  std::vector<double> values_;
+};
+
+}  // namespace replay
