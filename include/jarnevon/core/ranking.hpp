@@ -41,6 +41,12 @@ struct RankingSink {
   constexpr void refuse(OperationInfo const& operation, int index, char const* reason) {
     refused[refused_count++] = {operation[index].id, reason};
   }
+
+  /// The whole ranking of a call that names its candidate.
+  constexpr void add_named(OperationInfo const& operation, Choice const& choice) {
+    if (choice.index != no_candidate) add(operation, choice);
+    if (choice.passed_over != no_candidate) refuse(operation, choice.passed_over, choice.passed_over_because);
+  }
 };
 
 /// Appends the candidates that are not `excluded`, in the scorers' order.
@@ -50,7 +56,7 @@ constexpr void rank_by_score(OperationInfo const& operation, Query const& query,
   for (int index = 0; index < operation.size(); ++index) {
     if (!excluded.empty() && excluded[static_cast<std::size_t>(index)] != 0) continue;
     if (auto const fitness = operation.check(index, query); fitness.support) {
-      auto const score = operation.scorer.score(index, query);
+      auto const score = operation.score(index, query);
       sink.add(
           operation,
           {.index = index, .score = score.value, .workspace_bytes = fitness.workspace_bytes, .reason = score.reason});
@@ -62,13 +68,6 @@ constexpr void rank_by_score(OperationInfo const& operation, Query const& query,
   std::sort(added.begin(), added.end(), [](Ranked const& left, Ranked const& right) {
     return left.score != right.score ? left.score > right.score : left.id < right.id;
   });
-}
-
-/// The ranking for a call that names its candidate.
-constexpr void rank_named(OperationInfo const& operation, Query const& query, RankingSink& sink) {
-  auto const choice = choose_named(operation, query);
-  if (choice.index != no_candidate) sink.add(operation, choice);
-  if (choice.passed_over != no_candidate) sink.refuse(operation, choice.passed_over, choice.passed_over_because);
 }
 
 }  // namespace detail

@@ -27,7 +27,8 @@ JARNEVON_LOCAL constexpr auto rank(detail::WorkloadOf<Op> const& workload, Devic
                                                if (requirements.candidate.empty()) {
                                                  rank_by_score(detail::operation_info<Op>, query, {}, sink);
                                                } else {
-                                                 rank_named(detail::operation_info<Op>, query, sink);
+                                                 sink.add_named(detail::operation_info<Op>,
+                                                                choose_named(detail::operation_info<Op>, query));
                                                }
                                              }};
 }

@@ -15,8 +15,7 @@ namespace detail {
 inline std::string explain(OperationInfo const& operation, Choice const& choice) {
   std::string text = choice.reason;
   if (choice.source == Source::measured) {
-    text += concat(" (", format_fixed(static_cast<double>(-choice.score) / 1000, 3), " us",
-                   choice.from_sibling ? " on a sibling device)" : ")");
+    text += concat(" (", format_fixed(static_cast<double>(-choice.score) / 1000, 3), " us)");
   }
   if (choice.passed_over_because != nullptr) {
     auto const favourite =

@@ -41,7 +41,7 @@ struct Fitness {
 struct Choice {
   int index = no_candidate;
   Source source = Source::heuristic;
-  bool from_sibling = false;  ///< Measured on the same architecture with another number of compute units.
+  bool invalidated = false;  ///< An invalid row was skipped on the way.
   std::int64_t score = 0;
   std::size_t workspace_bytes = 0;
   char const* reason = "";
@@ -78,6 +78,18 @@ struct OperationInfo {
   constexpr Support accepts(Words words) const { return imported ? supported : scorer.accepts(words); }
   constexpr Fitness check(int index, Query const& query) const {
     return imported ? Fitness{} : scorer.check(index, query);
+  }
+
+  /// An imported operation has no scorer, and lists its candidates in their best overall order.
+  constexpr Score score(int index, Query const& query) const {
+    return imported ? Score{-index, "the best overall order of the imported rows"} : scorer.score(index, query);
+  }
+  constexpr Choice best(Query const& query, std::span<std::uint8_t const> excluded) const {
+    if (!imported) return scorer.best(query, excluded);
+    int index = 0;
+    while (!excluded.empty() && index < size() && excluded[static_cast<std::size_t>(index)] != 0) ++index;
+    if (index == size()) return {.reason = "no candidate can run this call"};
+    return {.index = index, .score = score(index, query).value, .reason = score(index, query).reason};
   }
 };
 

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <jarnevon/runtime/detail/census.hpp>
+#include <jarnevon/runtime/detail/problem_log.hpp>
+#include <jarnevon/runtime/detail/recorder.hpp>
+#include <jarnevon/table/detail/patterns.hpp>
+#include <jarnevon/table/load.hpp>
+
+namespace jarnevon::detail {
+
+/// What selectors share: the variables, the tables that they name, statistics, and the recording.
+class Environment {
+ public:
+  explicit Environment(Variables given)
+      : variables(std::move(given)),
+        levels(parse_log_levels(variables.log)),
+        recorder(variables.record, variables.sample) {
+    for (std::string_view patterns : {std::string_view{variables.pin}, std::string_view{variables.ban}}) {
+      while (!patterns.empty()) {
+        if (auto const pattern = trim(take_until(patterns, ',')); !pattern.empty())
+          unmatched_patterns_.push_back(pattern);
+      }
+    }
+    if (!variables.table) return;
+    std::string_view paths = *variables.table;
+    do {
+      load(std::string{take_until(paths, ':')});
+    } while (!paths.empty());
+  }
+
+  void introduce(OperationInfo const& operation) {
+    std::lock_guard const lock{mutex_};
+    std::erase_if(unmatched_patterns_, [&](std::string_view pattern) { return selects_any(pattern, operation); });
+  }
+
+  Statistics statistics() const {
+    auto figures = census.statistics();
+    for (auto const& table : tables) figures.loaded += table.packed().problems();
+    figures.unmemoized = unmemoized.total(0);
+    return figures;
+  }
+
+  /// What happens at exit.
+  void finish() {
+    recorder.flush();
+    std::lock_guard const lock{mutex_};
+    for (auto const pattern : unmatched_patterns_)
+      log(concat("jarnevon: the pin or ban ", in_quotes(pattern), " matched no candidate"));
+    auto const figures = statistics();
+    if (!variables.table || (figures.loaded == 0 && figures.shapes == 0)) return;
+    log(concat("jarnevon: summary shapes=", std::to_string(figures.shapes),
+               " matched=", std::to_string(figures.matched), " fellback=", std::to_string(figures.fellback),
+               " invalidated=", std::to_string(figures.invalidated),
+               figures.lower_bound ? " (lower bound: later shapes were not counted)" : ""));
+  }
+
+  Variables const variables;
+  LogLevels const levels;
+  std::vector<LoadedTable> tables;
+  Census census;
+  Counters unmemoized{1};
+  Recorder recorder;
+
+ private:
+  void load(std::string const& path) {
+    auto const& table = tables.emplace_back(load_table(path));
+    log(concat("jarnevon: table path=", path, " load=", name_of(table.status()),
+               " loaded=", std::to_string(table.packed().problems())));
+    if (table.status() == LoadStatus::not_found || table.status() == LoadStatus::no_path) return;
+    constexpr std::size_t shown = 3;
+    auto const& messages = table.messages();
+    for (std::size_t i = 0; i < std::min(messages.size(), shown); ++i) log("jarnevon: " + messages[i]);
+    if (messages.size() > shown)
+      log(concat("jarnevon: `jarnevon table check` lists ", std::to_string(messages.size() - shown),
+                 " more malformed rows"));
+  }
+
+  std::mutex mutex_;
+  std::vector<std::string_view> unmatched_patterns_;
+};
+
+/// The environment of this program or shared object, read on first use.
+JARNEVON_LOCAL inline Environment& process_environment() {
+  // Never destroyed: other threads may still be selecting while the process exits.
+  static Environment* const environment = [] {
+    auto* const created = new Environment{Variables::of_process()};
+    std::atexit([] { process_environment().finish(); });
+    if (created->recorder.is_on()) {
+      pthread_atfork([] { process_environment().recorder.before_fork(); },
+                     [] { process_environment().recorder.after_fork(false); },
+                     [] { process_environment().recorder.after_fork(true); });
+    }
+    return created;
+  }();
+  return *environment;
+}
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <jarnevon/profile/file.hpp>
+#include <jarnevon/runtime/detail/counters.hpp>
+#include <jarnevon/runtime/detail/memo.hpp>
+#include <jarnevon/runtime/detail/variables.hpp>
+#include <jarnevon/runtime/log.hpp>
+
+namespace jarnevon::detail {
+
+/// One selector's calls, counted by memo entry. Entry `Memo::none` counts those that found the memo full.
+struct Tally {
+  OperationInfo const& operation;
+  Memo const& memo;
+  std::uint32_t period;
+  Counters calls{memo.capacity() + 1};
+
+  void count(std::uint32_t entry) const {
+    if (period == 1 || is_sampled(period)) calls.add(entry, period);
+  }
+};
+
+/// Gathers the tallies of a process into the profile that JARNEVON_RECORD names.
+class Recorder {
+ public:
+  Recorder(std::string path, std::string const& sample)
+      : path_(std::move(path)), period_(sample.empty() ? 1 : parse_number<std::uint32_t>(sample).value_or(0)) {
+    if (period_ == 0)
+      log(concat("jarnevon: JARNEVON_SAMPLE must be a whole number above 0, not ", in_quotes(sample),
+                 "; counting every call"));
+    period_ = std::max<std::uint32_t>(period_, 1);
+  }
+
+  bool is_on() const { return !path_.empty(); }
+  std::uint32_t period() const { return period_; }
+
+  void enrol(Tally const& tally) {
+    std::lock_guard const lock{mutex_};
+    live_.push_back(&tally);
+  }
+
+  void retire(Tally const& tally) {
+    std::lock_guard const lock{mutex_};
+    collect(tally);
+    std::erase(live_, &tally);
+  }
+
+  /// Adds the calls since the last flush to the file.
+  void flush() {
+    if (!is_on()) return;
+    std::lock_guard const lock{mutex_};
+    for (auto const* const tally : live_) collect(*tally);
+    profile_.flavour = period_ == 1 ? ProfileFlavour::counted : ProfileFlavour::sampled;
+    auto const error = accumulate_profile(expand_path(path_), profile_);
+    if (error.empty()) profile_.shapes.clear();
+    if (!error.empty()) log("jarnevon: the profile was not saved: " + error);
+    if (auto const lost = std::exchange(lost_, 0); lost > 0) {
+      log(concat("jarnevon: the profile lacks ", std::to_string(lost),
+                 " calls of shapes that found no room in a selector's memo"));
+    }
+  }
+
+  /// Around `fork`. The child forgets the calls so far, which are the parent's to report.
+  void before_fork() { mutex_.lock(); }
+  void after_fork(bool in_child) {
+    if (in_child) {
+      for (auto const* const tally : live_) collect(*tally);
+      profile_.shapes.clear();
+      lost_ = 0;
+    }
+    mutex_.unlock();
+  }
+
+ private:
+  void collect(Tally const& tally) {
+    lost_ += tally.calls.take(Memo::none);
+    tally.memo.for_each([&](std::uint32_t entry, Words key) {
+      auto const calls = tally.calls.take(entry);
+      if (calls == 0) return;
+      if (!profile_.add({std::string{tally.operation.name}, format_workload(tally.operation.fields, key)},
+                        {calls, calls}))
+        lost_ += calls;
+    });
+  }
+
+  std::string path_;
+  std::uint32_t period_;
+  std::mutex mutex_;
+  std::vector<Tally const*> live_;
+  Profile profile_;
+  std::uint64_t lost_ = 0;
+};
+
+}  // namespace jarnevon::detail

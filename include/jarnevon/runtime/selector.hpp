@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include <jarnevon/core/decision.hpp>
+#include <jarnevon/core/ranking.hpp>
+#include <jarnevon/runtime/detail/engine.hpp>
+
+namespace jarnevon {
+
+/// Chooses for one operation on one device: by pin, measured row, fitted class or scorer, whichever answers first.
+///
+/// Make one for each device, and keep it. Construction finds the tables; after that any number of threads may select,
+/// and a selection never allocates (unless it logs), locks, tunes or calls the driver.
+template <class Op, std::uint64_t Edition = detail::Checked<Op>::edition>
+class Selector {
+ public:
+  using Workload = typename Op::Workload;
+
+  explicit Selector(Device const& device, SelectorOptions options = {})
+      : Selector(device, std::move(options), detail::process_environment()) {}
+
+  /// For the library's own tests and benchmarks.
+  Selector(Device const& device, SelectorOptions options, detail::Environment& environment)
+      : engine_(std::make_unique<detail::Engine>(detail::operation_info<Op>, device, to_string(device),
+                                                 std::move(options), environment)) {}
+
+  JARNEVON_INLINE Decision<Op, Edition> select(Workload const& workload, Requirements const& requirements = {}) const {
+    auto const key = key_of(workload, requirements);
+    auto const* const remembered = engine_->recall(std::span{key});
+    return {remembered != nullptr ? *remembered : decide(workload, requirements), workload, engine_->device(),
+            requirements};
+  }
+
+  /// The best `limit` candidates, starting with what `select` gives, and each refusal with its reason.
+  auto rank(Workload const& workload, std::size_t limit = all_candidates, Requirements const& requirements = {}) const {
+    return Ranking<detail::Catalog<Op>::count>{limit, [&](detail::RankingSink& sink) {
+                                                 Scratch scratch{};
+                                                 engine_->lookup().rank(
+                                                     {detail::encode(workload), device(), requirements}, scratch, sink);
+                                               }};
+  }
+
+  Device const& device() const { return engine_->device(); }
+
+ private:
+  using Scratch = std::array<std::uint8_t, detail::Catalog<Op>::count>;
+
+  JARNEVON_INLINE auto key_of(Workload const& workload, Requirements const& requirements) const {
+    auto const last = detail::requirements_word(
+        requirements, requirements.candidate.empty() ? 0 : engine_->named(requirements.candidate));
+    return detail::with_members<Workload>([&](auto... member) {
+      return std::array<detail::Word, sizeof...(member) + 1>{detail::to_word(boost::hana::second(member)(workload))...,
+                                                             last};
+    });
+  }
+
+  // By value, so that the caller's arguments can stay in registers when there is a hit.
+  JARNEVON_NOINLINE detail::Choice decide(Workload workload, Requirements requirements) const {
+    Scratch scratch;
+    return engine_->decide(key_of(workload, requirements), requirements, scratch);
+  }
+
+  std::unique_ptr<detail::Engine> engine_;
+};
+
+/// The figures of the exit summary, now, for all selectors of this program or shared object.
+JARNEVON_LOCAL inline Statistics statistics() { return detail::process_environment().statistics(); }
+
+/// Adds the calls so far to the JARNEVON_RECORD file, as a normal exit does. For programs that never exit normally.
+JARNEVON_LOCAL inline void flush_recording() { detail::process_environment().recorder.flush(); }
+
+}  // namespace jarnevon

@@ -1,0 +1,231 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <jarnevon/core/detail/file.hpp>
+#include <jarnevon/core/result.hpp>
+
+// CSV as spreadsheets and people save it, one record a line. It is ours because loading a table may need no library.
+namespace jarnevon::detail {
+
+inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
+
+/// A spreadsheet runs a cell that starts with one of these as a formula, unless an apostrophe comes first.
+constexpr bool needs_apostrophe(std::string_view cell) {
+  return !cell.empty() && std::string_view{"=+-@'"}.find(cell.front()) != std::string_view::npos;
+}
+
+inline void append_cell(std::string& line, std::string_view cell) {
+  bool const quoted = cell.find_first_of(",\"\t") != std::string_view::npos;
+  if (quoted) line += '"';
+  if (needs_apostrophe(cell)) line += '\'';
+  for (char const character : cell) line.append(character == '"' ? 2 : 1, character);
+  if (quoted) line += '"';
+}
+
+/// False if a quote is not closed, or text follows a closing one.
+inline bool split_cells(std::string_view line, char separator, std::vector<std::string>& cells) {
+  std::size_t count = 0;
+  for (bool more = true; more; ++count) {
+    if (count == cells.size()) cells.emplace_back();
+    auto& cell = cells[count];
+    cell.clear();
+    while (line.starts_with(' ')) line.remove_prefix(1);
+    bool const quoted = line.starts_with('"');
+    while (line.starts_with('"')) {
+      auto const closing = line.find('"', 1);
+      if (closing == std::string_view::npos) return false;
+      cell += line.substr(1, closing - 1);
+      line.remove_prefix(closing + 1);
+      if (line.starts_with('"')) cell += '"';
+    }
+    more = line.find(separator) != std::string_view::npos;
+    auto const plain = trim(take_until(line, separator));
+    if (quoted && !plain.empty()) return false;
+    cell = quoted ? std::string{trim(cell)} : plain;
+    if (cell.starts_with('\'') && needs_apostrophe(std::string_view{cell}.substr(1))) cell.erase(0, 1);
+  }
+  cells.resize(count);
+  return true;
+}
+
+/// Gives the rows below a header. Title lines, blank rows and `#` comments are passed over, and a later header, as in
+/// two concatenated files, replaces the earlier one. The header decides the separator: comma, semicolon or tab.
+class CsvReader {
+ public:
+  /// A header is a line with all of the `landmarks` among its cells, in any letter case.
+  CsvReader(std::string_view text, std::vector<std::string_view> landmarks)
+      : lines_(text), landmarks_(std::move(landmarks)) {}
+
+  /// Moves to the next row, which may have a `fault`.
+  bool next() {
+    new_header_ = false;
+    while (lines_.next(line_)) {
+      fault_.clear();
+      if (line_.size() > max_line_bytes) return refuse("the line is longer than the limit of 1 MiB");
+      if (line_.find_first_not_of(" \t,;\"") == std::string_view::npos || line_.starts_with('#')) continue;
+      bool const split = has_header() && split_cells(line_, separator_, cells_);
+      if (read_header()) {
+        if (fault_.empty()) continue;
+        return true;
+      }
+      if (!has_header()) {
+        if (++title_lines_ > max_title_lines) return false;
+        continue;
+      }
+      if (!split) return refuse("a quote is misplaced or not closed");
+      while (cells_.size() > header_.size() && cells_.back().empty()) cells_.pop_back();
+      if (cells_.size() == header_.size()) return true;
+      return refuse(concat("the row has ", std::to_string(cells_.size()), " cells, but the header has ",
+                           std::to_string(header_.size())));
+    }
+    return false;
+  }
+
+  std::string const& fault() const { return fault_; }
+  std::size_t line() const { return lines_.number(); }
+
+  /// Whether the row's last cell is certain to be whole.
+  bool row_ended() const { return lines_.ended() || line_.ends_with('"'); }
+
+  bool has_header() const { return !header_.empty(); }
+  bool has_new_header() const { return new_header_; }
+  std::vector<std::string> const& header() const { return header_; }
+
+  /// The position of a column, or `header().size()`.
+  std::size_t column(std::string_view name) const { return position(header_, name); }
+
+  /// Empty for a column that is not there.
+  std::string_view operator[](std::size_t at) const { return at < cells_.size() ? std::string_view{cells_[at]} : ""; }
+  std::string_view operator[](std::string_view name) const { return (*this)[column(name)]; }
+
+  /// A cell with its decimal comma, if it is a number that has one, turned into a point.
+  Result<std::string> with_decimal_point(std::string_view cell) {
+    std::string text{cell};
+    auto const mark = text.find_first_of(",.");
+    if (mark == std::string::npos || text.find_first_not_of("0123456789+-eE,.") != std::string::npos) return text;
+    bool const comma = text[mark] == ',';
+    bool const could_group = text.size() - mark == 4 && mark >= 1 && mark <= 3 && text.front() != '0';
+    if (could_group && (comma ? separator_ != ';' : separator_ == ';' && decimal_commas_)) {
+      return Error{
+          concat(in_quotes(cell), " is ambiguous: write numbers with a decimal point and no thousands separator")};
+    }
+    text[mark] = '.';
+    if (!parse_number<double>(text)) return std::string{cell};
+    decimal_commas_ |= comma;
+    return text;
+  }
+
+  /// A finite number that is not negative; 0 for an empty cell.
+  Result<double> real(std::size_t at) {
+    auto const text = with_decimal_point((*this)[at]);
+    if (!text) return Error{text.error()};
+    auto const value = text->empty() ? 0.0 : parse_number<double>(*text).value_or(-1);
+    if (std::isfinite(value) && value >= 0) return value;
+    return Error{concat(header_[at], " must be a number that is not negative, not ", in_quotes((*this)[at]))};
+  }
+
+  /// A whole number that is not negative, also when it is written "3.0"; 0 for an empty cell.
+  Result<std::uint64_t> count(std::size_t at) {
+    if (auto const exact = parse_number<std::uint64_t>((*this)[at])) return *exact;
+    // "1.000" may be one or a thousand.
+    auto const value = (*this)[at].ends_with(".000") || (*this)[at].ends_with(",000") ? Result<double>{0.5} : real(at);
+    if (value && *value == std::floor(*value) && *value < 0x1p53) return static_cast<std::uint64_t>(*value);
+    return Error{concat(header_[at], " must be a whole number from 0 to 2^64 - 1, not ", in_quotes((*this)[at]))};
+  }
+
+  /// What to say when there is no header.
+  std::string missing_header() const {
+    std::string names;
+    for (auto const landmark : landmarks_) names += concat(names.empty() ? "" : ", ", landmark);
+    return concat("there is no header line with the column", landmarks_.size() > 1 ? "s " : " ", names);
+  }
+
+ private:
+  static constexpr int max_title_lines = 20;
+
+  static std::size_t position(std::vector<std::string> const& names, std::string_view name) {
+    std::size_t at = 0;
+    while (at < names.size() && !equal_ignoring_case(names[at], name)) ++at;
+    return at;
+  }
+
+  bool refuse(std::string cause) {
+    fault_ = std::move(cause);
+    return true;
+  }
+
+  bool read_header() {
+    auto const mark = landmarks_.front();
+    auto const same = [](char left, char right) { return to_lower(left) == to_lower(right); };
+    if (std::search(line_.begin(), line_.end(), mark.begin(), mark.end(), same) == line_.end()) return false;
+    std::vector<std::string> names;
+    for (char const separator : {',', ';', '\t'}) {
+      auto const present = [&](std::string_view landmark) { return position(names, landmark) < names.size(); };
+      if (!split_cells(line_, separator, names) || !std::all_of(landmarks_.begin(), landmarks_.end(), present))
+        continue;
+      // A row without a line end, followed by another file's header, is neither.
+      if (has_header() && names.size() >= 2 * header_.size() - 1 && header_.size() > 1) return false;
+      while (names.back().empty()) names.pop_back();
+      if (names.size() > max_columns) return refuse("the header has more than the limit of 256 columns");
+      for (std::size_t at = 0; at < names.size(); ++at) {
+        if (!names[at].empty() && position(names, names[at]) != at)
+          return refuse(concat("the column ", in_quotes(names[at]), " appears twice"));
+      }
+      header_ = std::move(names);
+      separator_ = separator;
+      decimal_commas_ = false;
+      return new_header_ = true;
+    }
+    return false;
+  }
+
+  static constexpr std::size_t max_columns = 256;
+
+  Lines lines_;
+  std::vector<std::string_view> landmarks_;
+  std::string_view line_;
+  std::vector<std::string> header_;
+  std::vector<std::string> cells_;
+  std::string fault_;
+  char separator_ = ',';
+  int title_lines_ = 0;
+  bool new_header_ = false;
+  bool decimal_commas_ = false;
+};
+
+/// A row that could not be read.
+struct Malformed {
+  std::size_t line = 0;
+  std::string cause = {};
+  bool cut_short = false;  ///< It is the end of a truncated file, so it holds nothing worth keeping.
+};
+
+/// Checks a row of one of our own files, whose last column is `schema_version`: that it is whole, and that we know its
+/// version.
+inline std::optional<Malformed> check_versioned_row(CsvReader& reader, std::uint64_t newest_version) {
+  auto const at = reader.column("schema_version");
+  bool const whole = reader.fault().empty() && at + 1 == reader.header().size() && !reader[at].empty();
+  if (!reader.row_ended() && !whole) {
+    return Malformed{reader.line(),
+                     "the last row is cut short: it has no line end, and does not end in its schema_version",
+                     reader.header().empty() || at + 1 == reader.header().size()};
+  }
+  if (!reader.fault().empty()) return Malformed{reader.line(), reader.fault()};
+  auto const version = reader.count(at);
+  if (!version || *version == 0)
+    return Malformed{reader.line(), concat("schema_version is ", in_quotes(reader[at]), ", not a version")};
+  if (*version > newest_version)
+    return Malformed{reader.line(), concat("schema_version ", reader[at], " needs a newer release of Jarnevon")};
+  return std::nullopt;
+}
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <jarnevon/table/detail/table.hpp>
+#include <jarnevon/table/packed.hpp>
+
+namespace jarnevon::detail {
+
+/// Builds and owns the arrays of one `Sheet`.
+class SheetBuilder {
+ public:
+  void add(std::span<Row const> problem, std::span<Assignment const> workload, TextPool& texts) {
+    if (starts_.size() == 1) {
+      sheet_ = Sheet{texts.intern(problem.front().operation), texts.intern(problem.front().device),
+                     problem.front().kind == RowKind::imported};
+      for (auto const& field : workload) columns_.push_back(texts.intern(field.name));
+    }
+    for (auto const& field : workload) keys_.push_back(read_value(field.value).word);
+    order_.clear();
+    for (auto const& row : problem) order_.push_back(&row);
+    std::sort(order_.begin(), order_.end(),
+              [](Row const* left, Row const* right) { return serves_before(*left, *right); });
+    for (auto const* const row : order_) {
+      auto const [variant, is_new] =
+          variant_numbers_.try_emplace({row->candidate.data(), row->revision}, variants_.size());
+      if (is_new) variants_.push_back({texts.intern(row->candidate), row->revision});
+      row_variants_.push_back(static_cast<std::uint32_t>(variant->second));
+      row_times_ns_.push_back(row->status == RowStatus::ok ? static_cast<std::uint32_t>(std::clamp(
+                                                                 std::round(row->time_us * 1000), 1.0, 0x1p32 - 1))
+                                                           : failed_time);
+    }
+    starts_.push_back(static_cast<std::uint32_t>(row_variants_.size()));
+  }
+
+  Sheet finish() {
+    variant_numbers_.clear();
+    slots_.assign(std::bit_ceil(3 * (starts_.size() - 1)), 0);
+    Sheet const sheet{sheet_.operation, sheet_.device, sheet_.imported, columns_, variants_, keys_,
+                      starts_,          row_variants_, row_times_ns_,   slots_};
+    for (std::size_t problem = 0; problem < sheet.problems(); ++problem) {
+      auto slot = hash_words(sheet.key(problem)) % slots_.size();
+      while (slots_[slot] != 0) slot = (slot + 1) % slots_.size();
+      slots_[slot] = static_cast<std::uint32_t>(problem + 1);
+    }
+    return sheet;
+  }
+
+ private:
+  Sheet sheet_;
+  std::vector<std::string_view> columns_;
+  std::vector<Variant> variants_;
+  std::vector<Word> keys_;
+  std::vector<std::uint32_t> starts_ = {0};
+  std::vector<std::uint32_t> row_variants_;
+  std::vector<std::uint32_t> row_times_ns_;
+  std::vector<std::uint32_t> slots_;
+  std::map<std::pair<char const*, int>, std::size_t> variant_numbers_;  ///< A table holds each id at one address.
+  std::vector<Row const*> order_;
+};
+
+/// A `PackedTable` with the memory behind it.
+class Pack {
+ public:
+  explicit Pack(Table table) : summary_(table.summary()) {
+    table.normalize();
+    table.for_each_problem([&](std::span<Row const> problem) {
+      auto const& row = problem.front();
+      auto const workload = split_assignments(row.workload);
+      if (!workload) return;
+      auto signature = concat(spelled(row.kind), "\n", row.operation, "\n", row.device);
+      for (auto const& field : *workload) signature.append("\n").append(field.name);
+      builders_[signature].add(problem, *workload, texts_);
+    });
+    for (auto& entry : builders_) sheets_.push_back(entry.second.finish());
+  }
+  Pack(Pack const&) = delete;
+  Pack& operator=(Pack const&) = delete;
+
+  PackedTable view() const { return {sheets_, {summary_}}; }
+
+ private:
+  TextPool texts_;
+  std::map<std::string, SheetBuilder> builders_;
+  std::vector<Sheet> sheets_;
+  std::vector<Cutoff> summary_;
+};
+
+}  // namespace jarnevon::detail
