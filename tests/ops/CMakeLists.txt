@@ -4,7 +4,9 @@ jarnevon_kernel_sources(jarnevon_conformance conformance.cpp)
 
 # Workload lists need no GPU compiler: the kernels come from jarnevon_builtin.
 jarnevon_add_test(conformance LIBRARIES jarnevon_conformance SOURCES
+  fft_conformance.cpp
   reduce_conformance.cpp
+  sort_conformance.cpp
   spmv_conformance.cpp
 )
 jarnevon_add_test(reduce KERNEL_SOURCES reduce.cpp)

@@ -26,6 +26,12 @@ JARNEVON_DEVICE void subgroup_barrier() {
   __builtin_amdgcn_wave_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
+JARNEVON_DEVICE unsigned atomic_load(unsigned const* address) {
+  return __hip_atomic_load(address, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+JARNEVON_DEVICE void atomic_store(unsigned* address, unsigned word) {
+  __hip_atomic_store(address, word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
 #else
 using Properties = cudaDeviceProp;
 
@@ -41,6 +47,9 @@ JARNEVON_DEVICE unsigned shuffle_up(unsigned word, unsigned distance) {
 }
 JARNEVON_DEVICE unsigned long long ballot(bool vote) { return __ballot_sync(all_lanes, vote); }
 JARNEVON_DEVICE void subgroup_barrier() { __syncwarp(); }
+// PTX gives a volatile access the meaning of a relaxed atomic one.
+JARNEVON_DEVICE unsigned atomic_load(unsigned const volatile* address) { return *address; }
+JARNEVON_DEVICE void atomic_store(unsigned volatile* address, unsigned word) { *address = word; }
 #endif
 
 inline Status status_of(JARNEVON_API(Error_t) error) {

@@ -22,6 +22,7 @@ class Thread {
   JARNEVON_DEVICE void barrier() const { __syncthreads(); }
   JARNEVON_DEVICE void subgroup_barrier() const { detail::gpu::subgroup_barrier(); }
   JARNEVON_DEVICE std::uint64_t ballot(bool vote) const { return detail::gpu::ballot(vote); }
+  JARNEVON_DEVICE int count_lanes(std::uint64_t mask) const { return static_cast<int>(__popcll(mask)); }
 
   template <class T>
   JARNEVON_DEVICE T shuffle(T const& value, int from_lane) const {
@@ -41,6 +42,10 @@ class Thread {
   template <class T>
   JARNEVON_DEVICE T atomic_add(T* address, T value) const {
     return atomicAdd(address, value);
+  }
+  JARNEVON_DEVICE unsigned atomic_load(unsigned const* address) const { return detail::gpu::atomic_load(address); }
+  JARNEVON_DEVICE void atomic_store(unsigned* address, unsigned word) const {
+    detail::gpu::atomic_store(address, word);
   }
 };
 

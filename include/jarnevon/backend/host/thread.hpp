@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -43,6 +44,7 @@ class Thread {
     for (int other = 0; other < subgroup_size(); ++other) mask |= (votes[slot(other)] & 1) << other;
     return mask;
   }
+  int count_lanes(std::uint64_t mask) const { return std::popcount(mask); }
 
   /// The `value` of another lane, for any trivially copyable type.
   template <class T>
@@ -68,6 +70,11 @@ class Thread {
   T atomic_add(T* address, T value) const {
     return std::exchange(*address, *address + value);
   }
+
+  /// A word that workgroups pass to each other while they run. It orders no other access. Workgroups start in any
+  /// order, so one may wait only for another that is known to have started.
+  unsigned atomic_load(unsigned const* address) const { return *address; }
+  void atomic_store(unsigned* address, unsigned word) const { *address = word; }
 
  private:
   std::size_t slot(int of_lane) const {

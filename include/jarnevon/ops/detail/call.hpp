@@ -10,6 +10,9 @@
 // What every entry point does between its arguments and a strategy's `launch`.
 namespace jarnevon::detail {
 
+/// What a workgroup may have on every GPU, without opting in to more.
+inline constexpr int portable_lds_bytes = 48 << 10;
+
 /// What a strategy's `launch` gets beside the operation's arguments.
 template <class Workload>
 struct Call {

@@ -12,7 +12,6 @@
 namespace jarnevon::detail {
 
 inline constexpr int vector_bytes = 16;
-inline constexpr int portable_lds_bytes = 48 << 10;
 
 /// Each workgroup reduces every `workgroups()`th tile of the input to one value. A lone workgroup writes the result.
 template <class T, class Combine, int Size, int Items, bool VectorLoads, bool Shuffles>
