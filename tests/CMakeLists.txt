@@ -3,3 +3,4 @@ include(support/add_test.cmake)
 
 add_subdirectory(backend)
 add_subdirectory(ops)
+add_subdirectory(learn)

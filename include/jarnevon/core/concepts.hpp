@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include <jarnevon/core/candidate.hpp>
 #include <jarnevon/core/detail/field.hpp>
@@ -60,6 +61,13 @@ constexpr bool all_have_words(MemberTypes<Members...>) {
   return (has_word<Members> && ...);
 }
 
+template <class Op>
+using FeaturesOf = decltype(Op::features(std::declval<typename Op::Workload const&>()));
+
+template <class Op>
+concept OffersFeatures = Reflected<FeaturesOf<Op>> && all_have_words(MembersOf<FeaturesOf<Op>>{}) &&
+                         MembersOf<FeaturesOf<Op>>::count <= max_fields;
+
 // Each check below is reached only if the earlier ones hold, so a malformed operation gets one message. An optional
 // member with the wrong signature is an error too: ignoring a `supports` would launch kernels that cannot run.
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -115,6 +123,8 @@ constexpr bool check_operation() {
   JARNEVON_DEMAND(Op::candidates.size() > 0, "the operation's filters leave no candidate")
   JARNEVON_DEMAND(ChecksWorkload<Op> || !requires { &Op::accepts; },
                   "an operation's `accepts` must be `static Support accepts(Workload const&)`")
+  JARNEVON_DEMAND(OffersFeatures<Op> || !requires { &Op::features; },
+                  "an operation's `features` must be static, take a Workload, and return a struct that could be one")
   if constexpr (check_workload<typename Op::Workload, Diagnose>()) {
     return check_strategies<typename Op::Workload, Diagnose>(std::type_identity<decltype(Op::candidates)>{});
   } else {

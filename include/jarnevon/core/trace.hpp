@@ -17,6 +17,13 @@ inline std::string explain(OperationInfo const& operation, Choice const& choice)
   if (choice.source == Source::measured) {
     text += concat(" (", format_fixed(static_cast<double>(-choice.score) / 1000, 3), " us)");
   }
+  if (auto const [workloads, permille] = choice.evidence; choice.source == Source::classes) {
+    text += concat(" (a class of ", std::to_string(workloads),
+                   permille == 0 ? ", untested"
+                                 : concat(", where the favourite is expected to reach ",
+                                          format_fixed(permille / 10.0, 1), "% of the best speed"),
+                   ")");
+  }
   if (choice.passed_over_because != nullptr) {
     auto const favourite =
         choice.passed_over == no_candidate ? "the table's favourite" : operation[choice.passed_over].id;

@@ -8,6 +8,7 @@
 
 #include <jarnevon/core/detail/hash.hpp>
 #include <jarnevon/core/detail/word.hpp>
+#include <jarnevon/table/detail/class_forest.hpp>
 #include <jarnevon/table/summary.hpp>
 
 namespace jarnevon {
@@ -53,12 +54,25 @@ struct Sheet {
   }
 };
 
+/// The classes of one operation and device.
+struct PackedClasses {
+  std::string_view operation = {};
+  std::string_view device = {};
+  bool imported = false;
+  std::span<std::string_view const> names = {};  ///< Of the inputs, and then of the key's other fields.
+  std::span<Variant const> variants = {};        ///< For each lane.
+  std::span<std::int16_t const> base_costs = {};
+  ClassInputs inputs = {};
+  ClassForest forest = {};
+};
+
 }  // namespace detail
 
 /// A table as look-up reads it. `jarnevon embed` writes one as constexpr data, and `load_table` builds one from a file.
 struct PackedTable {
   std::span<detail::Sheet const> sheets = {};
   Summary summary = {};  ///< Of the profile that it was tuned from, if any.
+  std::span<detail::PackedClasses const> classes = {};
 
   /// Distinct combinations of operation, device and workload.
   constexpr std::size_t problems() const {

@@ -153,12 +153,28 @@ struct JARNEVON_LOCAL Catalog<Op, std::index_sequence<Index...>> : Numbering<Op>
 };
 
 template <class Op>
+JARNEVON_LOCAL inline constexpr auto offered_fields = describe_fields<FeaturesOf<Op>>({});
+
+template <class Op>
+constexpr OfferedFeatures offered_features() {
+  if constexpr (OffersFeatures<Op>) {
+    return {offered_fields<Op>, [](Words workload, std::span<Word> features) {
+              auto const words = encode(Op::features(decode<typename Op::Workload>(workload)));
+              for (std::size_t i = 0; i < words.size(); ++i) features[i] = words[i];
+            }};
+  } else {
+    return {};
+  }
+}
+
+template <class Op>
 JARNEVON_LOCAL inline constexpr OperationInfo operation_info{
     Op::name,
     Catalog<Op>::fields,
     Catalog<Op>::candidates,
     false,
-    {Catalog<Op>::accepts_words, Catalog<Op>::check, Catalog<Op>::score, Catalog<Op>::details, Catalog<Op>::best}};
+    {Catalog<Op>::accepts_words, Catalog<Op>::check, Catalog<Op>::score, Catalog<Op>::details, Catalog<Op>::best},
+    offered_features<Op>()};
 
 /// The gate of every public template: a malformed operation gets its one message here, and has no members.
 template <class Op, bool = check_operation<Op, true>()>

@@ -37,6 +37,12 @@ struct Fitness {
   std::size_t workspace_bytes = 0;
 };
 
+/// What stands behind the choice of a class.
+struct ClassEvidence {
+  std::uint16_t workloads = 0;
+  std::uint16_t permille = 0;  ///< Their efficiency, each ranked by classes fitted without it; 0 if that is unknown.
+};
+
 /// The outcome of a selection. It is small and owns nothing, so the memo stores it as it is.
 struct Choice {
   int index = no_candidate;
@@ -47,6 +53,7 @@ struct Choice {
   char const* reason = "";
   char const* passed_over_because = nullptr;  ///< Why a higher tier's favourite does not serve, if there was one.
   int passed_over = no_candidate;             ///< That favourite, if it still exists.
+  ClassEvidence evidence = {};
 };
 
 /// An operation's strategies, behind function pointers.
@@ -59,12 +66,19 @@ struct Scorer {
   Choice (*best)(Query const&, std::span<std::uint8_t const> excluded);
 };
 
+/// What an operation's optional `features` derives from a workload, for the classes to learn from.
+struct OfferedFeatures {
+  Fields fields = {};
+  void (*compute)(Words workload, std::span<Word> features) = nullptr;
+};
+
 struct OperationInfo {
   std::string_view name = {};
   Fields fields = {};
   std::span<CandidateInfo const> candidates = {};
   bool imported = false;  ///< Known only from a table: every candidate can run, and `scorer` is empty.
   Scorer scorer = {};
+  OfferedFeatures offered = {};
 
   constexpr int size() const { return static_cast<int>(candidates.size()); }
   constexpr CandidateInfo const& operator[](int index) const { return candidates[static_cast<std::size_t>(index)]; }

@@ -59,11 +59,17 @@ class ColumnBinding {
     return (wildcards_ * (max_fields + 1) + implied_count_) * 2 + (reordered_ ? 1 : 0);
   }
 
-  /// Writes a word for each column into `key`. False if such rows imply another workload than this one.
-  constexpr bool project(Words workload, std::span<Word> key) const {
+  /// False if rows with these columns imply another workload than this one.
+  constexpr bool admits(Words workload) const {
     for (std::size_t i = 0; i < implied_count_; ++i) {
       if (workload[implied_[i]] != fields_[implied_[i]].implied_value) return false;
     }
+    return true;
+  }
+
+  /// Writes a word for each column into `key`, if it `admits` the workload.
+  constexpr bool project(Words workload, std::span<Word> key) const {
+    if (!admits(workload)) return false;
     for (std::size_t column = 0; column < count_; ++column) key[column] = workload[field_of_[column]];
     return true;
   }

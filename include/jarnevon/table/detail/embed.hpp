@@ -28,6 +28,12 @@ inline std::string cpp_string_view(std::string_view text) {
   return concat(literal, "\", ", std::to_string(text.size()), "}");
 }
 
+template <class T>
+std::string cpp_number(T value) {
+  if (std::cmp_equal(value, absent_word)) return "INT64_MIN";  // The most negative 64-bit number has no literal.
+  return concat(std::to_string(value), std::in_range<Word>(value) ? "" : "U");
+}
+
 constexpr bool is_identifier(std::string_view text) {
   for (char const character : text) {
     if (!is_digit(character) && character != '_' && (to_lower(character) < 'a' || to_lower(character) > 'z'))
@@ -57,9 +63,7 @@ class ArrayWriter {
 
   template <class T>
   std::string numbers(std::string_view type, std::span<T const> values) {
-    // The most negative 64-bit number has no literal.
-    return array(type, values,
-                 [](T value) { return std::cmp_equal(value, absent_word) ? "INT64_MIN" : std::to_string(value); });
+    return array(type, values, cpp_number<T>);
   }
 
   std::string const& text() const { return text_; }
@@ -70,13 +74,39 @@ class ArrayWriter {
   std::size_t count_ = 0;
 };
 
-inline std::string embed_sheet(Sheet const& sheet, ArrayWriter& arrays) {
-  auto text = concat("{", cpp_string_view(sheet.operation), ", ", cpp_string_view(sheet.device),
-                     sheet.imported ? ", true" : ", false");
-  text += ", " + arrays.array("std::string_view", sheet.columns, cpp_string_view);
-  text += ", " + arrays.array("::jarnevon::detail::Variant", sheet.variants, [](Variant const& variant) {
+/// The members with which both `Sheet` and `PackedClasses` begin.
+template <class Packed>
+std::string embed_names(Packed const& packed, std::span<std::string_view const> names, ArrayWriter& arrays) {
+  auto text = concat(cpp_string_view(packed.operation), ", ", cpp_string_view(packed.device),
+                     packed.imported ? ", true" : ", false");
+  text += ", " + arrays.array("std::string_view", names, cpp_string_view);
+  return text + ", " + arrays.array("::jarnevon::detail::Variant", packed.variants, [](Variant const& variant) {
     return concat("{", cpp_string_view(variant.id), ", ", std::to_string(variant.revision), "}");
   });
+}
+
+inline std::string embed_classes(PackedClasses const& classes, ArrayWriter& arrays) {
+  using std::to_string;
+  auto const& [numbers, paired, symbolic, symbols, reach] = classes.inputs;
+  auto const& [depth, lanes, nodes, leaves, evidence] = classes.forest;
+  auto text = "{" + embed_names(classes, classes.names, arrays);
+  text += ", " + arrays.numbers("std::int16_t", classes.base_costs);
+  text += concat(", {", to_string(numbers), ", ", to_string(paired), ", ", to_string(symbolic));
+  text += ", " + arrays.array("::jarnevon::detail::ClassSymbol", symbols, [](ClassSymbol const& symbol) {
+    return concat("{", cpp_number(symbol.word), ", ", to_string(symbol.input), "}");
+  });
+  text += ", " + arrays.numbers("std::uint64_t", reach);
+  text += concat("}, {", to_string(depth), ", ", to_string(lanes));
+  text += ", " + arrays.numbers("std::uint64_t", nodes);
+  text += ", " + arrays.numbers("std::uint8_t", leaves);
+  text += ", " + arrays.array("::jarnevon::detail::ClassEvidence", evidence, [](ClassEvidence const& entry) {
+    return concat("{", to_string(entry.workloads), ", ", to_string(entry.permille), "}");
+  });
+  return text + "}}";
+}
+
+inline std::string embed_sheet(Sheet const& sheet, ArrayWriter& arrays) {
+  auto text = "{" + embed_names(sheet, sheet.columns, arrays);
   text += ", " + arrays.numbers("std::int64_t", sheet.keys);
   for (auto const numbers : {sheet.starts, sheet.row_variants, sheet.row_times_ns, sheet.slots})
     text += ", " + arrays.numbers("std::uint32_t", numbers);
@@ -97,6 +127,8 @@ inline Result<std::string> embed(PackedTable const& table, std::string_view name
   ArrayWriter arrays{variable};
   auto const sheets = arrays.array("::jarnevon::detail::Sheet", table.sheets,
                                    [&](Sheet const& sheet) { return embed_sheet(sheet, arrays); });
+  auto const classes = arrays.array("::jarnevon::detail::PackedClasses", table.classes,
+                                    [&](PackedClasses const& packed) { return embed_classes(packed, arrays); });
   auto const cutoffs = arrays.array("::jarnevon::Cutoff", table.summary.cutoffs, [](Cutoff const& cutoff) {
     return concat("{", format_real(cutoff.percent.value()), ", ", std::to_string(cutoff.threshold), "U, ",
                   std::to_string(cutoff.shapes), "U}");
@@ -107,8 +139,8 @@ inline Result<std::string> embed(PackedTable const& table, std::string_view name
       "static_assert(::jarnevon::detail::packed_version == ", std::to_string(packed_version),
       ", \"jarnevon: run `jarnevon embed` again for this release\");\n\n",
       scope.empty() ? "" : concat("namespace ", scope, " {\n"), arrays.text(),
-      "JARNEVON_LOCAL inline constexpr ::jarnevon::PackedTable ", variable, "{", sheets, ", {", cutoffs, "}};\n",
-      scope.empty() ? "" : "}\n", "// NOLINTEND\n");
+      "JARNEVON_LOCAL inline constexpr ::jarnevon::PackedTable ", variable, "{", sheets, ", {", cutoffs, "}, ", classes,
+      "};\n", scope.empty() ? "" : "}\n", "// NOLINTEND\n");
 }
 
 }  // namespace jarnevon::detail

@@ -19,21 +19,24 @@ namespace jarnevon::detail {
 /// for the candidate charges it the problem's slowest.
 class ImportedOperation {
  public:
-  ImportedOperation(Table const& table, std::string_view name, std::string_view device) {
+  ImportedOperation(Table const& table, std::string_view name, std::string_view device,
+                    RowKind kind = RowKind::imported) {
     std::size_t problems = 0;
     std::map<std::string_view, double> gains;
+    std::map<std::string_view, int> revisions;
     table.for_each_problem([&](std::span<Row const> rows) {
-      if (rows.front().kind != RowKind::imported || rows.front().operation != name) return;
+      if (rows.front().kind != kind || rows.front().operation != name) return;
       auto const workload = split_assignments(rows.front().workload);
       if (workload) learn_fields(*workload, problems++ == 0);
       if (rows.front().device != device) return;
       double slowest = 0;
       for (auto const& row : rows) slowest = std::max(slowest, row.time_us);
+      for (auto const& row : rows) revisions[row.candidate] = std::max(revisions[row.candidate], row.revision);
       // The constant makes a measured slowest time count for more than none.
       for (auto const& row : rows)
         gains[row.candidate] += row.status == RowStatus::ok ? std::log(slowest / row.time_us) + 1e-9 : 0;
     });
-    for (auto const& entry : gains) candidates_.push_back({entry.first});
+    for (auto const& entry : revisions) candidates_.push_back({entry.first, entry.second});
     std::stable_sort(
         candidates_.begin(), candidates_.end(),
         [&](CandidateInfo const& left, CandidateInfo const& right) { return gains[left.id] > gains[right.id]; });

@@ -10,6 +10,7 @@
 #include <jarnevon/core/presets.hpp>
 #include <jarnevon/core/ranking.hpp>
 #include <jarnevon/table/detail/binding.hpp>
+#include <jarnevon/table/detail/bound_classes.hpp>
 #include <jarnevon/table/detail/patterns.hpp>
 
 namespace jarnevon::detail {
@@ -92,9 +93,16 @@ class Lookup {
     auto const order = [&](BoundSheet const& bound) {
       return std::pair{siblings ? sibling_distance(device, bound.sheet->device) : 0, bound.columns.vagueness()};
     };
+    auto const serves = [&](auto const& packed) {
+      return packed.operation == operation_->name && packed.imported == operation_->imported &&
+             (siblings ? sibling_distance(device, packed.device) != 0 : packed.device == device);
+    };
+    for (auto const& packed : table.classes) {
+      if (!serves(packed)) continue;
+      if (BoundClasses const bound{*operation_, packed, siblings}; bound.valid()) classes_.push_back(bound);
+    }
     for (auto const& sheet : table.sheets) {
-      if (sheet.operation != operation_->name || sheet.imported != operation_->imported) continue;
-      if (siblings ? sibling_distance(device, sheet.device) == 0 : sheet.device != device) continue;
+      if (!serves(sheet)) continue;
       BoundSheet bound{&sheet, {operation_->fields, sheet.columns}, {}, siblings};
       if (!bound.columns.valid()) continue;
       for (auto const& variant : sheet.variants)
@@ -139,6 +147,9 @@ class Lookup {
         if (sheet.row_times_ns[row] == failed_time) offer.passed_over_because = failed_reason;
         if (take(offer)) return;
       }
+    }
+    for (auto const& bound : classes_) {
+      if (bound.offer(*operation_, query.words, take)) return;
     }
   }
 
@@ -191,6 +202,7 @@ class Lookup {
 
   OperationInfo const* operation_;
   std::vector<BoundSheet> sheets_;  ///< In the order in which they serve.
+  std::vector<BoundClasses> classes_;
   std::vector<std::uint8_t> banned_;
   std::vector<std::uint8_t> not_pinned_;
   int first_pinned_ = no_candidate;

@@ -5,11 +5,13 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <map>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <jarnevon/table/detail/class_reader.hpp>
 #include <jarnevon/table/detail/table.hpp>
 #include <jarnevon/table/packed.hpp>
 
@@ -67,6 +69,34 @@ class SheetBuilder {
   std::vector<Row const*> order_;
 };
 
+/// Owns the arrays of one `PackedClasses`.
+class ClassPack {
+ public:
+  ClassPack(StoredClasses stored, TextPool& texts)
+      : group_{stored.group.kind, texts.intern(stored.group.operation), texts.intern(stored.group.device)},
+        model_(std::move(stored.model)),
+        names_(model_.names.begin(), model_.names.end()) {
+    for (auto const& lane : model_.lanes) {
+      variants_.push_back({lane.id, lane.revision});
+      base_costs_.push_back(lane.base_cost);
+    }
+  }
+  ClassPack(ClassPack const&) = delete;
+  ClassPack& operator=(ClassPack const&) = delete;
+
+  PackedClasses view() const {
+    return {group_.operation, group_.device,  group_.kind == RowKind::imported, names_, variants_, base_costs_,
+            model_.inputs(),  model_.forest()};
+  }
+
+ private:
+  RowGroup group_;
+  ClassModel model_;
+  std::vector<std::string_view> names_;
+  std::vector<Variant> variants_;
+  std::vector<std::int16_t> base_costs_;
+};
+
 /// A `PackedTable` with the memory behind it.
 class Pack {
  public:
@@ -81,17 +111,22 @@ class Pack {
       builders_[signature].add(problem, *workload, texts_);
     });
     for (auto& entry : builders_) sheets_.push_back(entry.second.finish());
+    for (auto& stored : read_classes(table)) {
+      if (stored.fault.empty()) classes_.push_back(class_packs_.emplace_back(std::move(stored), texts_).view());
+    }
   }
   Pack(Pack const&) = delete;
   Pack& operator=(Pack const&) = delete;
 
-  PackedTable view() const { return {sheets_, {summary_}}; }
+  PackedTable view() const { return {sheets_, {summary_}, classes_}; }
 
  private:
   TextPool texts_;
   std::map<std::string, SheetBuilder> builders_;
   std::vector<Sheet> sheets_;
   std::vector<Cutoff> summary_;
+  std::list<ClassPack> class_packs_;
+  std::vector<PackedClasses> classes_;
 };
 
 }  // namespace jarnevon::detail

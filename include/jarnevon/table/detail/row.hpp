@@ -53,6 +53,16 @@ struct Row {
   auto identity() const { return std::tie(kind, operation, device, workload, candidate); }
 };
 
+/// The timing rows of one operation on one device.
+struct RowGroup {
+  RowKind kind = RowKind::measured;
+  std::string_view operation = {};
+  std::string_view device = {};
+
+  bool holds(Row const& row) const { return row.kind == kind && row.operation == operation && row.device == device; }
+  friend bool operator==(RowGroup const&, RowGroup const&) = default;
+};
+
 /// The order in which one problem's rows serve: fastest first, failures last.
 inline bool serves_before(Row const& left, Row const& right) {
   auto const key = [](Row const& row) { return std::tuple{row.status, row.time_us - row.margin_us, row.candidate}; };

@@ -1,0 +1,170 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include <jarnevon/learn/detail/boosting.hpp>
+#include <jarnevon/learn/detail/reach.hpp>
+#include <jarnevon/learn/detail/slowdowns.hpp>
+#include <jarnevon/table/detail/class_ranker.hpp>
+
+namespace jarnevon::detail {
+
+/// The trees learn from at most this many workloads, evenly spread, so that fitting stays a matter of seconds.
+inline constexpr std::size_t max_training_workloads = 16384;
+
+/// Classes fitted to some workloads, which can rank others as look-up would.
+class TrainedClasses {
+ public:
+  TrainedClasses(Timings const& timings, Subset workloads) : timings_(timings) {
+    std::vector<std::size_t> sample;
+    auto const kept = std::min(workloads.size(), max_training_workloads);
+    for (std::size_t i = 0; i < kept; ++i) sample.push_back(workloads[i * workloads.size() / kept]);
+
+    auto const everything = observe(workloads);
+    choose_inputs(everything);
+    measure_reach(everything);
+    candidates_ = choose_lanes(timings, sample);
+    for (int const index : candidates_)
+      model_.lanes.push_back({std::string{operation()[index].id}, operation()[index].revision});
+    Booster{make_examples(observe(sample)), model_}.run();
+  }
+
+  ClassModel const& model() const { return model_; }
+
+  struct Verdict {
+    std::vector<int> order;
+    std::size_t first_leaf = 0;
+  };
+
+  /// Nothing if the classes decline.
+  std::optional<Verdict> rank(Words words) const {
+    ClassRanker ranker{model_.inputs(), model_.forest(), slots_};
+    ranker.base_costs.fill(unranked_cost);
+    for (std::size_t lane = 0; lane < candidates_.size(); ++lane)
+      ranker.base_costs[lane] = model_.lanes[lane].base_cost;
+    Features features{};
+    if (!ranker.place(operation(), words, features)) return std::nullopt;
+    auto order = ranker.order(features);
+    Verdict verdict{{}, order.first_leaf()};
+    for (auto next = order.take(); next.cost != unranked_cost; next = order.take())
+      verdict.order.push_back(candidates_[next.lane]);
+    return verdict;
+  }
+
+ private:
+  struct Observation {
+    std::size_t workload;
+    std::vector<Word> words;
+  };
+  using Observations = std::vector<Observation>;
+
+  OperationInfo const& operation() const { return *timings_.operation; }
+
+  /// A workload that was measured with hints also counts without them, so that callers who give none are served.
+  Observations observe(Subset workloads) const {
+    Observations observations;
+    auto const add = [&](std::size_t workload, Hints hints) {
+      auto const words = input_words(operation(), timings_.words(workload), hints);
+      observations.push_back(
+          {workload, {words.begin(), words.begin() + static_cast<std::ptrdiff_t>(input_count(operation()))}});
+    };
+    for (auto const workload : workloads) {
+      add(workload, Hints::kept);
+      if (has_hints(operation(), timings_.words(workload))) add(workload, Hints::dropped);
+    }
+    return observations;
+  }
+
+  void choose_inputs(Observations const& observations) {
+    constexpr std::size_t max_values = 32;  // A symbol with more is a name, which says nothing of other workloads.
+    enum Use : std::uint8_t { varying, constant, symbolic, ignored };
+    struct Input {
+      Use use;
+      std::size_t word;
+      std::set<Word> values;
+    };
+    std::vector<Input> inputs;
+    std::size_t used = 0;
+    std::size_t symbols = 0;
+    for (std::size_t word = 0; word < input_count(operation()); ++word) {
+      auto const& field = input_field(operation(), word);
+      std::set<Word> values;
+      for (std::size_t i = 0; i < observations.size() && values.size() <= max_values; ++i)
+        values.insert(observations[i].words[word]);
+      if (!field.in_key() || values == std::set{absent_word}) continue;
+      Use use = values.size() > 1 ? varying : constant;
+      if (field.kind == FieldKind::symbol || field.kind == FieldKind::boolean) {
+        use = values.size() <= max_values && symbols + values.size() <= max_class_symbols ? symbolic : ignored;
+      }
+      if (used == max_class_inputs) use = ignored;
+      used += use != ignored ? 1 : 0;
+      symbols += use == symbolic ? values.size() : 0;
+      inputs.push_back({use, word, std::move(values)});
+    }
+    std::ranges::stable_sort(inputs, {}, &Input::use);
+    for (auto const& input : inputs) {
+      auto const index = static_cast<std::uint32_t>(model_.names.size());
+      model_.names.emplace_back(input_field(operation(), input.word).name);
+      if (input.use == ignored) continue;
+      slots_[index] = input_slot(operation(), input.word);
+      ++(input.use == symbolic ? model_.symbolic : model_.numbers);
+      if (input.use == varying && model_.paired < max_paired_numbers) ++model_.paired;
+      if (input.use != symbolic) continue;
+      for (auto const value : input.values) model_.symbols.push_back({value, index});
+    }
+  }
+
+  void measure_reach(Observations const& observations) {
+    std::vector<OctavePoint> points;
+    for (auto const& observation : observations) {
+      auto& point = points.emplace_back();
+      for (std::size_t i = 0; i < model_.numbers; ++i) point.push_back(octave_of(slots_[i].level(observation.words)));
+    }
+    model_.reach = fit_reach(std::move(points));
+  }
+
+  /// The square root spreads out the small slowdowns, among which the choice is made.
+  static std::int32_t cost_of(std::int32_t slowdown) {
+    constexpr std::int32_t noise = 4;
+    constexpr double scale = 11356;  // Gives a slowdown of e times the cost of 256 leaf steps.
+    return static_cast<std::int32_t>(std::sqrt(scale * (slowdown + noise)));
+  }
+
+  Examples make_examples(Observations const& observations) const {
+    Examples examples{.count = observations.size()};
+    auto const inputs = model_.inputs();
+    Features features{};
+    for (auto const& observation : observations) {
+      compute_features(inputs, slots_, observation.words, features);
+      for (std::size_t i = 0; i < inputs.feature_count(); ++i) {
+        examples.features.push_back(static_cast<std::uint32_t>(features[i] / feature_unit));
+      }
+      // A gap is a faint sign of a poor candidate, and a clear one in a table that kept only the winners.
+      auto const measured = timings_.measured(observation.workload);
+      auto const gap_weight = static_cast<std::int32_t>(std::max<std::size_t>(2, full_weight / (measured * measured)));
+      auto const levels = slowdowns(timings_, observation.workload);
+      for (int const candidate : candidates_) {
+        examples.costs.push_back(cost_of(levels[candidate]));
+        examples.weights.push_back(timings_.times(observation.workload)[candidate] == Timings::gap ? gap_weight
+                                                                                                   : full_weight);
+      }
+      auto const padded = examples.costs.size() + model_.forest().padded_lanes() - candidates_.size();
+      examples.costs.resize(padded);
+      examples.weights.resize(padded);
+    }
+    return examples;
+  }
+
+  Timings const& timings_;
+  ClassModel model_;
+  InputSlots slots_ = {};
+  std::vector<int> candidates_;  ///< For each lane.
+};
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <jarnevon/core/detail/numbers.hpp>
+#include <jarnevon/learn/detail/folds.hpp>
+#include <jarnevon/learn/detail/nearest.hpp>
+#include <jarnevon/learn/detail/trained_classes.hpp>
+
+namespace jarnevon::detail {
+
+struct Efficiency {
+  double geomean = 1;
+  double p5 = 1;  ///< One workload in twenty does worse.
+  double worst = 1;
+};
+
+/// `efficiencies` must not be empty.
+inline Efficiency summarise(std::vector<double> efficiencies) {
+  std::ranges::sort(efficiencies);
+  double sum = 0;
+  for (double const efficiency : efficiencies) sum += std::log(efficiency);
+  double const place = 0.05 * static_cast<double>(efficiencies.size() - 1);
+  auto const below = static_cast<std::size_t>(place);
+  double const above = efficiencies[std::min(below + 1, efficiencies.size() - 1)];
+  return {std::exp(sum / static_cast<double>(efficiencies.size())),
+          std::lerp(efficiencies[below], above, place - static_cast<double>(below)), efficiencies.front()};
+}
+
+/// How one way of choosing fared on each workload while that workload was held out.
+struct SelectorResult {
+  std::string_view name;
+  std::vector<Outcome> outcomes;
+
+  std::string title() const {
+    std::string words{name};
+    std::ranges::replace(words, '_', ' ');
+    return words;
+  }
+
+  std::vector<double> efficiencies() const {
+    std::vector<double> values;
+    for (auto const& outcome : outcomes) values.push_back(outcome.efficiency);
+    return values;
+  }
+
+  /// Up to `count` workloads on which it lost anything, worst first.
+  std::vector<std::size_t> worst(std::size_t count) const {
+    std::vector<std::size_t> losses;
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      if (outcomes[i].efficiency < 1) losses.push_back(i);
+    }
+    std::ranges::stable_sort(losses, {}, [&](std::size_t i) { return outcomes[i].efficiency; });
+    losses.resize(std::min(count, losses.size()));
+    return losses;
+  }
+};
+
+struct Evaluation {
+  std::size_t folds = 0;
+  std::size_t declined = 0;               ///< Held-out workloads that were out of the classes' reach.
+  std::vector<SelectorResult> selectors;  ///< The heuristic, if there is one; single best; nearest neighbour; classes.
+
+  SelectorResult const& classes() const { return selectors.back(); }
+  SelectorResult const* heuristic() const { return selectors.front().name == "heuristic" ? selectors.data() : nullptr; }
+
+  /// A sentence on what could be gained over the choice that is made without a table's classes.
+  std::string headroom() const {
+    double const base = summarise(selectors.front().efficiencies()).geomean;
+    auto const speed_up = [&](double geomean) { return concat(format_fixed(geomean / base, 2), "x"); };
+    return concat("Against the ", selectors.front().title(), ", the best choices would run at ", speed_up(1),
+                  " the speed and the classes at ", speed_up(summarise(classes().efficiencies()).geomean), ".");
+  }
+};
+
+/// How many of the worst workloads, and of those to measure next, are shown.
+inline constexpr std::size_t listed_workloads = 5;
+
+inline std::string_view chosen_id(Timings const& timings, Outcome const& outcome) {
+  return outcome.candidate == no_candidate ? "none that was measured" : (*timings.operation)[outcome.candidate].id;
+}
+
+/// The candidates that can run a measured workload, in the scorers' order.
+inline std::vector<int> heuristic_order(Timings const& timings, Device const& device, std::size_t workload) {
+  auto const& operation = *timings.operation;
+  auto const words = timings.call(workload);
+  Query const query{words, device};
+  std::vector<std::pair<std::int64_t, int>> scored;
+  for (int index = 0; index < operation.size(); ++index) {
+    if (operation.check(index, query).support) scored.emplace_back(operation.score(index, query).value, index);
+  }
+  std::ranges::sort(scored, [&](auto const& left, auto const& right) {
+    return left.first != right.first ? left.first > right.first
+                                     : operation[left.second].id < operation[right.second].id;
+  });
+  std::vector<int> order;
+  for (auto const& entry : scored) order.push_back(entry.second);
+  return order;
+}
+
+/// Cross-validates the selectors on `timings`, which must have two workloads or more. `starting` hears of each fold.
+inline Evaluation evaluate(Timings const& timings, std::size_t folds,
+                           std::function<void(std::size_t fold)> const& starting = {}) {
+  auto const device = find_device(timings.group.device);
+  bool const has_heuristic = !timings.operation->imported && device;
+  Evaluation evaluation{.folds = std::min(folds, timings.size()), .selectors = {}};
+  for (std::string_view const name : {"heuristic", "single_best", "nearest_neighbour", "classes"}) {
+    if (has_heuristic || name != "heuristic")
+      evaluation.selectors.push_back({name, std::vector<Outcome>(timings.size())});
+  }
+  Neighbours const neighbours{timings};
+  for (std::size_t index = 0; index < evaluation.folds; ++index) {
+    if (starting) starting(index);
+    auto const fold = make_fold(timings, index, evaluation.folds);
+    auto const overall = overall_order(timings, fold.training);
+    TrainedClasses const classes{timings, fold.training};
+    for (auto const workload : fold.held_out) {
+      // As in look-up, what a selector leaves unranked follows in the order of the last tier.
+      auto const last_tier = has_heuristic ? heuristic_order(timings, *device, workload) : overall;
+      auto selector = evaluation.selectors.begin();
+      auto const record = [&](std::vector<int> order) {
+        order.insert(order.end(), last_tier.begin(), last_tier.end());
+        (selector++)->outcomes[workload] = outcome_of(timings, workload, order);
+      };
+      if (has_heuristic) record({});
+      record(overall);
+      record(neighbours.order_from(fold.training, workload));
+      auto const verdict = classes.rank(timings.words(workload));
+      record(verdict ? verdict->order : std::vector<int>{});
+      evaluation.declined += verdict ? 0 : 1;
+    }
+  }
+  return evaluation;
+}
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include <jarnevon/table/detail/binding.hpp>
+#include <jarnevon/table/detail/class_ranker.hpp>
+
+namespace jarnevon::detail {
+
+/// A table's classes, with their names mapped to today's operation by the rules that rows follow.
+class BoundClasses {
+ public:
+  constexpr BoundClasses(OperationInfo const& operation, PackedClasses const& packed, bool sibling)
+      : ranker_{packed.inputs, packed.forest}, key_(bind_key(operation, packed)), sibling_(sibling) {
+    for (std::size_t input = 0; input < packed.inputs.numbers + packed.inputs.symbolic; ++input) {
+      auto const word = find_input(operation, packed.names[input]);
+      if (word == input_count(operation)) return;
+      ranker_.slots[input] = input_slot(operation, word);
+    }
+    ranker_.base_costs.fill(unranked_cost);
+    for (std::size_t lane = 0; lane < packed.variants.size(); ++lane) {
+      ranker_.base_costs[lane] = packed.base_costs[lane];
+      candidate_of_lane_[lane] = bind_variant(operation, packed.variants[lane]);
+    }
+    valid_ = key_.valid();
+  }
+
+  /// False if the operation has lost a field or feature that they read, or gained a field without a rule.
+  constexpr bool valid() const { return valid_; }
+
+  /// Offers the candidates, best first, until `take(offer)` returns true. Returns false if the workload is out of
+  /// reach.
+  template <class Take>
+  JARNEVON_INLINE constexpr bool offer(OperationInfo const& operation, Words words, Take const& take) const {
+    Features features;  // NOLINT(*-member-init): clearing it would cost as much as filling it.
+    if (!key_.admits(words) || !ranker_.place(operation, words, features)) return false;
+    auto order = ranker_.order(features);
+    auto const evidence = ranker_.forest.evidence[order.first_leaf()];
+    char const* const reason =
+        sibling_ ? "like workloads measured on a sibling device" : "like workloads that were measured";
+    for (auto next = order.take(); next.cost != unranked_cost; next = order.take()) {
+      if (take(Choice{.index = candidate_of_lane_[next.lane],
+                      .source = Source::classes,
+                      .score = -next.cost,
+                      .reason = reason,
+                      .evidence = evidence}))
+        break;
+    }
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t find_input(OperationInfo const& operation, std::string_view name) {
+    auto const field = find_field(operation.fields, name);
+    return field < operation.fields.size() ? field : field + find_field(operation.offered.fields, name);
+  }
+
+  static constexpr ColumnBinding bind_key(OperationInfo const& operation, PackedClasses const& packed) {
+    std::array<std::string_view, max_fields> columns{};
+    std::size_t count = 0;
+    for (auto const name : packed.names) {
+      auto const word = find_input(operation, name);
+      bool const is_offered = word >= operation.fields.size() && word < input_count(operation);
+      if (!is_offered && count < max_fields) columns[count++] = name;
+    }
+    return {operation.fields, std::span{columns}.first(count)};
+  }
+
+  ClassRanker ranker_;
+  ColumnBinding key_;
+  std::array<int, max_lanes> candidate_of_lane_ = {};
+  bool sibling_;
+  bool valid_ = false;
+};
+
+}  // namespace jarnevon::detail

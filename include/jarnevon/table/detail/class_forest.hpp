@@ -1,0 +1,146 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <utility>
+
+#include <jarnevon/core/detail/operation_info.hpp>
+#include <jarnevon/table/detail/class_features.hpp>
+
+// The fitted trees in the form that look-up reads, from a loaded table or an embedded one.
+namespace jarnevon::detail {
+
+inline constexpr std::size_t class_trees = 16;
+inline constexpr std::size_t max_class_depth = 8;
+
+/// A lane is a candidate that the trees rank. Leaves are padded to whole blocks, which compilers add as vectors.
+inline constexpr std::size_t max_lanes = 64;
+inline constexpr std::size_t lane_block = 16;
+
+/// What a leaf can charge a lane: four leaves add up within a byte.
+inline constexpr int max_leaf_cost = 63;
+
+/// A lane that costs this much is not ranked.
+inline constexpr std::int16_t unranked_cost = 1023;
+
+/// A test of one feature. Those above the threshold, which is in feature units, go right.
+struct Split {
+  std::uint32_t feature = 0;
+  std::uint32_t threshold = 0;
+};
+
+inline constexpr std::uint32_t max_threshold = (1U << 24) - 1;
+
+/// From the top: 32 bits for the left child, 24 for what the threshold lacks to its maximum, 8 for the feature. Adding
+/// the feature's value carries into the child exactly when it is above the threshold, so a step needs no comparison.
+/// A leaf is its own child and reads feature 0, which is zero; its middle bits say where its costs are.
+using Node = std::uint64_t;
+
+constexpr Node split_node(Split split, std::size_t left_child) {
+  return Node{left_child} << 32 | Node{max_threshold - split.threshold} << 8 | split.feature;
+}
+constexpr Node leaf_node(std::size_t self, std::size_t costs_at) { return Node{self} << 32 | Node{costs_at} << 8; }
+
+constexpr std::size_t feature_of(Node node) { return node % feature_unit; }
+constexpr std::size_t left_child_of(Node node) { return node >> 32; }
+constexpr std::size_t costs_of(Node leaf) { return static_cast<std::uint32_t>(leaf) >> 8; }
+constexpr bool is_leaf(Node node) { return feature_of(node) == 0; }
+constexpr Split split_of(Node node) {
+  return {static_cast<std::uint32_t>(feature_of(node)), max_threshold - (static_cast<std::uint32_t>(node) >> 8)};
+}
+constexpr std::size_t child_of(Node node, Features const& features) {
+  return left_child_of(node + features[feature_of(node)]);
+}
+
+struct ClassForest {
+  std::uint32_t depth = 0;
+  std::uint32_t lanes = 0;
+
+  std::span<Node const> nodes = {};  ///< The roots come first, then the rest of each tree in turn.
+  std::span<std::uint8_t const> leaves = {};
+  std::span<ClassEvidence const> evidence = {};  ///< For the first tree's leaves, by node.
+
+  constexpr std::size_t padded_lanes() const { return (lanes + lane_block - 1) / lane_block * lane_block; }
+};
+
+using LaneCosts = std::array<std::int16_t, max_lanes>;
+
+/// The lanes in the order that the trees give one workload, cheapest first; of equals, the first.
+class LaneOrder {
+ public:
+  /// `base` is what each lane costs before the trees are asked.
+  JARNEVON_INLINE constexpr LaneOrder(ClassForest const& forest, LaneCosts const& base, Features const& features)
+      : size_(forest.padded_lanes()) {
+    auto const leaves = descend(forest, features, std::make_index_sequence<class_trees>{});
+    for (std::size_t block = 0; block < size_; block += lane_block) add_block(leaves, base, block);
+  }
+
+  struct Entry {
+    std::size_t lane;
+    int cost;  ///< `unranked_cost` once every lane has been taken.
+  };
+
+  JARNEVON_INLINE constexpr Entry take() {
+    Key best = last_key;
+    for (std::size_t block = 0; block < size_; block += lane_block) {
+      for (std::size_t i = 0; i < lane_block; ++i) best = std::min(best, keys_[block + i]);
+    }
+    auto const key = static_cast<std::size_t>(best - first_key);
+    keys_[key % max_lanes] = last_key;
+    return {key % max_lanes, static_cast<int>(key / max_lanes)};
+  }
+
+  /// The leaf of the first tree that the workload is in.
+  constexpr std::size_t first_leaf() const { return first_leaf_; }
+
+ private:
+  /// A cost and its lane, so that one minimum finds both. It is signed because SSE2 has no unsigned minimum.
+  using Key = std::int16_t;
+  static constexpr Key first_key = std::numeric_limits<Key>::min();
+  static constexpr Key last_key = std::numeric_limits<Key>::max();
+
+  using Leaves = std::array<std::uint8_t const*, class_trees>;
+
+  /// Walks all trees a level at a time and without branches, so that their loads overlap.
+  template <std::size_t... Tree>
+  JARNEVON_INLINE constexpr Leaves descend(ClassForest const& forest, Features const& features,
+                                           std::index_sequence<Tree...> /*trees*/) {
+    Node const* const nodes = forest.nodes.data();
+    std::array at{Tree...};
+    for (auto level = forest.depth; level != 0; --level) ((at[Tree] = child_of(nodes[at[Tree]], features)), ...);
+    first_leaf_ = at[0];
+    return {(forest.leaves.data() + costs_of(nodes[at[Tree]]))...};
+  }
+
+  JARNEVON_INLINE constexpr void add_block(Leaves const& leaves, LaneCosts const& base, std::size_t block) {
+    std::array<Key, lane_block> keys{};  // A local cannot alias the leaves, which lets the loop become vector code.
+    for (std::size_t i = 0; i < lane_block; ++i) {
+      auto const four = [&](std::size_t tree) {
+        return static_cast<std::uint8_t>(leaves[tree][block + i] + leaves[tree + 1][block + i] +
+                                         leaves[tree + 2][block + i] + leaves[tree + 3][block + i]);
+      };
+      static_assert(class_trees == 16);
+      auto const sum = static_cast<std::int16_t>(base[block + i] + four(0) + four(4) + four(8) + four(12));
+      auto const cost = sum < unranked_cost ? sum : unranked_cost;
+      keys[i] = static_cast<Key>(cost * int{max_lanes} + empty_keys[block + i]);
+    }
+    for (std::size_t i = 0; i < lane_block; ++i) keys_[block + i] = keys[i];
+  }
+
+  JARNEVON_LOCAL static constexpr auto empty_keys = [] {
+    std::array<Key, max_lanes> keys{};
+    for (std::size_t lane = 0; lane < max_lanes; ++lane)
+      keys[lane] = static_cast<Key>(first_key + static_cast<int>(lane));
+    return keys;
+  }();
+
+  std::array<Key, max_lanes> keys_;  // Only the blocks in use are written.
+  std::size_t size_;
+  std::size_t first_leaf_ = 0;
+};
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,40 @@
+#include <jarnevon/learn/report.hpp>
+
+#include "sweep.hpp"
+
+namespace sweep {
+
+std::string page_for(detail::Table table, std::vector<detail::Demand> const& demand = {}) {
+  table.normalize();
+  auto const timings = detail::all_timings(table, known).at(0);
+  auto const evaluation = detail::evaluate(timings, 5);
+  return detail::report_page("<b>title",
+                             detail::report_section(timings, detail::report_panels(timings, &evaluation, demand)));
+}
+
+TEST_CASE("the report has every panel, and nothing to fetch or run") {
+  auto const page = page_for(measured(60), {{"rows=7;nnz=9;type=f32", 25}});
+  for (auto const* const part :
+       {"Who wins where", "Efficiency by selector", "those in the table", "Worst choices of the classes",
+        "Worst choices of the heuristic", "has 100.0% of the calls", "lanes;count=16"}) {
+    CHECK_THAT(page, test::contains(part));
+  }
+  for (auto const* const part : {"<script", "src=", "href=", "url(", "nan", "inf"})
+    CHECK_THAT(page, !test::contains(part));
+}
+
+TEST_CASE("names stay text in the report") {
+  detail::Table table;
+  for (int n = 0; n < 6; ++n) {
+    auto const workload = "<b>size=" + std::to_string(n) + ";kind=\"<b>&";
+    add_imported(table, workload, "=1+<b>", n % 2 + 1);
+    add_imported(table, workload, "a&b", 1.5);
+  }
+  auto const page = page_for(table);
+  CHECK_THAT(page, !test::contains("<b>"));
+  CHECK_THAT(page, !test::contains("nan"));
+  for (auto const* const text : {"=1+&lt;b&gt;", "a&amp;b", "kind=&quot;&lt;b&gt;&amp;"})
+    CHECK_THAT(page, test::contains(text));
+}
+
+}  // namespace sweep
