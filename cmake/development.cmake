@@ -14,6 +14,13 @@ if(JARNEVON_BACKEND STREQUAL "cuda")
   set(CMAKE_CUDA_STANDARD 20)
 endif()
 jarnevon_use(backend)
+if(JARNEVON_BACKEND STREQUAL "hip")
+  # hipcc compiles every file once more for each GPU target, unless told that it is plain C++. The backend target's own
+  # `-x hip` comes later on the command line, and wins.
+  add_compile_options("SHELL:-x c++")
+  list(TRANSFORM GPU_TARGETS PREPEND --offload-arch= OUTPUT_VARIABLE jarnevon_offload_flags)
+  add_link_options(${jarnevon_offload_flags})
+endif()
 
 set(jarnevon_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${jarnevon_warnings}>")

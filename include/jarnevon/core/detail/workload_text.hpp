@@ -118,7 +118,10 @@ inline Result<std::vector<Word>> parse_workload(Fields fields, std::string_view 
   std::vector<Word> words;
   for (auto const& field : fields) words.push_back(field.default_value);
   for (auto const& assignment : *assignments) {
-    auto const index = find_field(fields, assignment.name);
+    auto index = find_field(fields, assignment.name);
+    for (std::size_t i = 0; index == fields.size() && i < fields.size(); ++i) {
+      if (equal_ignoring_case(fields[i].name, assignment.name)) index = i;
+    }
     if (index == fields.size()) {
       std::string names;
       for (auto const& field : fields) names += concat(names.empty() ? "" : ", ", field.name);
@@ -127,6 +130,9 @@ inline Result<std::vector<Word>> parse_workload(Fields fields, std::string_view 
     auto const word = parse_value(fields[index], assignment.value);
     if (!word) return Error{word.error()};
     words[index] = *word;
+  }
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (words[i] == absent_word && !fields[i].is_hint) return Error{concat(fields[i].name, " has no default, and must be given")};
   }
   return words;
 }

@@ -7,6 +7,7 @@
 #include <jarnevon/ops/reduce/tiles.hpp>
 
 #if defined(__HIP__)
+#include <iostream>  // rocPRIM 5 uses it without including it.
 #include <rocprim/device/device_reduce.hpp>
 #elif defined(__CUDACC__)
 #include <cub/device/device_reduce.cuh>
