@@ -1,7 +1,7 @@
 # The library's targets. Each component looks for its own dependencies, and only when it is asked for.
 include_guard(GLOBAL)
 
-# jarnevon_use(<component>...) defines jarnevon::<component> for: core backend optimize cli.
+# jarnevon_use(<component>...) defines jarnevon::<component> for: core backend blas optimize cli.
 function(jarnevon_use)
   foreach(component IN LISTS ARGN)
     if(NOT TARGET jarnevon::${component})
@@ -36,6 +36,23 @@ function(_jarnevon_define_backend)
     target_link_libraries(jarnevon_backend INTERFACE CUDA::cudart_static)
   else()
     message(FATAL_ERROR "JARNEVON_BACKEND is '${JARNEVON_BACKEND}', but must be host, hip or cuda")
+  endif()
+endfunction()
+
+# The backend's own BLAS as a GEMM candidate. Where there is none, the target is empty and the candidate unsupported.
+function(_jarnevon_define_blas)
+  jarnevon_use(backend)
+  add_library(jarnevon_blas INTERFACE)
+  if(JARNEVON_BACKEND STREQUAL "hip")
+    find_package(rocblas CONFIG QUIET)
+    if(rocblas_FOUND)
+      target_compile_definitions(jarnevon_blas INTERFACE JARNEVON_ROCBLAS)
+      target_link_libraries(jarnevon_blas INTERFACE roc::rocblas)
+    endif()
+  elseif(JARNEVON_BACKEND STREQUAL "cuda")
+    find_package(CUDAToolkit REQUIRED)
+    target_compile_definitions(jarnevon_blas INTERFACE JARNEVON_CUBLAS)
+    target_link_libraries(jarnevon_blas INTERFACE CUDA::cublas)
   endif()
 endfunction()
 

@@ -8,6 +8,7 @@
 namespace jarnevon::builtin {
 
 Tunable fft_tunable();
+Tunable gemm_tunable();
 Tunable reduce_tunable();
 Tunable sort_tunable();
 Tunable spmv_tunable();
@@ -18,6 +19,7 @@ inline std::vector<Tunable> operations() {
       spmv_tunable(),
       fft_tunable(),
       sort_tunable(),
+      gemm_tunable(),
   };
 }
 

@@ -5,9 +5,11 @@ jarnevon_kernel_sources(jarnevon_conformance conformance.cpp)
 # Workload lists need no GPU compiler: the kernels come from jarnevon_builtin.
 jarnevon_add_test(conformance LIBRARIES jarnevon_conformance SOURCES
   fft_conformance.cpp
+  gemm_conformance.cpp
   reduce_conformance.cpp
   sort_conformance.cpp
   spmv_conformance.cpp
 )
+jarnevon_add_test(gemm KERNEL_SOURCES gemm.cpp LIBRARIES jarnevon_builtin)
 jarnevon_add_test(reduce KERNEL_SOURCES reduce.cpp)
 jarnevon_add_test(spmv KERNEL_SOURCES spmv.cpp)

@@ -68,9 +68,9 @@ constexpr int slice_bytes(cost::MatrixProduct const& product, cost::Tile const& 
 JARNEVON_INLINE constexpr std::int64_t multiply_cycles(Device const& device, cost::MatrixProduct const& product,
                                                        cost::Tile const& tile) {
   bool const matrix = product.matrix_units && device.matrix_fma_per_unit > 0;
-  int const bytes = std::max(product.a_bytes, product.b_bytes);
+  int const bytes = std::max(std::max(product.a_bytes, product.b_bytes), matrix ? 2 : 4);  // Narrower ones are widened.
   // Rates halve as elements double, from 16 bits in the matrix units and from 32 bits outside them.
-  auto const work = std::int64_t{tile.m} * tile.n * tile.k * (matrix ? std::max(bytes / 2, 1) : std::max(bytes / 4, 1));
+  auto const work = std::int64_t{tile.m} * tile.n * tile.k * (bytes >> (matrix ? 1 : 2));
   auto const rate = static_cast<unsigned>(matrix ? device.matrix_fma_per_unit : device.fma_lanes_per_unit);
   // A subgroup reads the operands of a matrix instruction once. Without those, each thread reads its own.
   int const readers = matrix ? std::max(tile.workgroup_size / device.subgroup_size, 1) : tile.workgroup_size;

@@ -8,8 +8,22 @@
 
 namespace jarnevon::detail::gpu {
 
+/// The second launch bound: on NVIDIA, the workgroups that must fit into a unit's 64 Ki registers.
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::workgroup_size) run_kernel(Kernel const kernel) {
+constexpr int least_occupancy() {
+#if defined(__HIP__)
+  return 1;
+#else
+  if constexpr (requires { Kernel::max_registers; }) {
+    return (64 << 10) / (Kernel::max_registers * Kernel::workgroup_size);
+  } else {
+    return 0;
+  }
+#endif
+}
+
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::workgroup_size, least_occupancy<Kernel>()) run_kernel(Kernel const kernel) {
   if constexpr (UsesSharedMemory<Kernel>) {
     __shared__ typename Kernel::Shared shared;
     kernel(backend::Thread{}, shared);

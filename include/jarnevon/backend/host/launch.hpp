@@ -66,7 +66,8 @@ namespace jarnevon::host {
 ///
 /// A kernel is a trivially copyable struct of its arguments, with `static constexpr int workgroup_size` and
 /// `JARNEVON_DEVICE void operator()(Thread const&) const`. If it has a type `Shared`, the call also gets the
-/// workgroup's uninitialised `Shared&`.
+/// workgroup's uninitialised `Shared&`. If it has `static constexpr int max_registers`, nvcc keeps to the occupancy
+/// that gives.
 template <class Kernel>
 Status launch(Device const& device, Stream stream, std::int64_t workgroups, Kernel const& kernel) {
   static_assert(Kernel::workgroup_size <= detail::host::Workgroup::max_size &&
