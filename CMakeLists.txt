@@ -5,6 +5,7 @@ option(JARNEVON_BUILD_PROGRAM "Build the jarnevon program" ${PROJECT_IS_TOP_LEVE
 option(JARNEVON_BUILD_TESTS "Build the tests and examples" OFF)
 option(JARNEVON_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 
+set(JARNEVON_VERSION "${PROJECT_VERSION}" CACHE INTERNAL "")
 set(JARNEVON_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/include" CACHE INTERNAL "")
 set(JARNEVON_SOURCE_DIR "${PROJECT_SOURCE_DIR}/src" CACHE INTERNAL "")
 include(cmake/components.cmake)

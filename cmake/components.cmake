@@ -62,3 +62,26 @@ function(_jarnevon_define_optimize)
   add_library(jarnevon_optimize INTERFACE)
   target_link_libraries(jarnevon_optimize INTERFACE jarnevon::core PkgConfig::jarnevon_cbc)
 endfunction()
+
+# The commands are built from source in the project that uses them, so the package holds no binary.
+function(_jarnevon_define_cli)
+  find_package(CLI11 CONFIG REQUIRED)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  add_library(jarnevon_cli STATIC EXCLUDE_FROM_ALL "${JARNEVON_SOURCE_DIR}/cli/main.cpp")
+  target_link_libraries(jarnevon_cli PUBLIC jarnevon::core PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+  target_compile_definitions(jarnevon_cli PRIVATE JARNEVON_VERSION="${JARNEVON_VERSION}")
+  set_target_properties(jarnevon_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # Optimising CLI11 takes longer than compiling all else, and gains nothing.
+  set_source_files_properties("${JARNEVON_SOURCE_DIR}/cli/main.cpp" PROPERTIES COMPILE_OPTIONS -O0)
+
+  _jarnevon_cli_group(tuning
+    embed explain import import/gemm_log import/tuner_json inputs profile profile_input run table_check table_merge
+    table_show tune)
+endfunction()
+
+# Each group is one translation unit, because its files share most of their headers.
+function(_jarnevon_cli_group group)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${JARNEVON_SOURCE_DIR}/cli/\\1.cpp" OUTPUT_VARIABLE sources)
+  target_sources(jarnevon_cli PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+endfunction()

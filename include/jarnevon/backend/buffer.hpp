@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <jarnevon/backend/backend.hpp>
@@ -25,7 +26,7 @@ class Buffer {
     Buffer buffer;
     buffer.memory_.reset(memory);
     buffer.size_ = count;
-    return buffer;
+    return Result<Buffer>{std::move(buffer)};
   }
 
   static Result<Buffer> upload(std::span<T const> values) {

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <jarnevon/runtime/detail/engine.hpp>
+
+#include "inputs.hpp"
+
+namespace jarnevon::cli {
+
+/// The options that `explain` and `run` share. Both decide through the engine that applications use, variables
+/// included.
+struct DecisionOptions {
+  std::string operation;
+  std::vector<std::string> fields;
+  std::string matrix;
+  std::vector<std::string> tables;
+  bool siblings = false;
+  RequirementOptions requirements;
+  bool json = false;
+
+  template <class App>
+  void declare(App& app) {
+    app.add_option("operation", operation, "The operation's name")->required();
+    app.add_option("fields", fields, "The workload, as NAME=VALUE; fields left out take their defaults");
+    app.add_option("--matrix", matrix, "A Matrix Market file that gives the workload");
+    app.add_option("--table", tables, "A table; with several, the first that has a usable row decides")
+        ->allow_extra_args(false);
+    app.add_flag("--siblings", siblings, "Let rows of the same architecture with other compute units serve");
+    requirements.declare(app);
+    app.add_flag("--json", json, "Print JSON");
+  }
+
+  /// Also adds every row to `all_rows`.
+  SelectorOptions open_tables(Context const& context, detail::Table& all_rows) const {
+    SelectorOptions options{.siblings = siblings};
+    for (auto const& path : tables) {
+      auto table = open_table(context, path);
+      all_rows.add(table);
+      options.tables.emplace_back(detail::TableText{std::move(table)}, path);
+    }
+    all_rows.normalize();
+    return options;
+  }
+};
+
+}  // namespace jarnevon::cli

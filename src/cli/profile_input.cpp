@@ -1,0 +1,92 @@
+#include "profile_input.hpp"
+
+#include <jarnevon/profile/file.hpp>
+#include <jarnevon/table/detail/lookup.hpp>
+#include <jarnevon/table/detail/pack.hpp>
+
+#include "inputs.hpp"
+#include "workload_csv.hpp"
+
+namespace jarnevon::cli {
+
+using namespace detail;
+
+std::string stem_of(std::string const& path) {
+  auto const name = path.substr(path.rfind('/') + 1);
+  return name.substr(0, name.find('.', 1));
+}
+
+Profile open_profile(Context const& context, std::string const& path, std::string operation,
+                     std::vector<std::string> ignored_columns) {
+  auto const text = read_text(path);
+  if (has_header(text, {"schema_version"})) return or_throw(parse_profile(text, path));
+
+  if (operation.empty())
+    operation =
+        context.operations.size() == 1 ? std::string{context.operations.front().operation->name} : stem_of(path);
+  std::string_view landmark = "calls";
+  if (auto const* const tunable = context.find(operation)) {
+    for (auto const& field : tunable->operation->fields) {
+      if (!has_header(text, {landmark}) && has_header(text, {field.name})) landmark = field.name;
+    }
+  }
+  ignored_columns.emplace_back("calls");
+  Profile profile{ProfileFlavour::imported};
+  for_each_workload_row(path, text, {landmark}, ignored_columns, [&](CsvReader& csv, std::string const& workload) {
+    if (landmark == "calls" && csv["calls"].empty()) throw InputError{"calls is empty"};
+    auto const calls = landmark == "calls" ? or_throw(csv.count(csv.column("calls"))) : 1;
+    if (!profile.add({operation, workload}, {calls, calls})) throw InputError{"the calls of this shape pass 2^64 - 1"};
+  });
+  return profile;
+}
+
+Percent parse_percent(double value, char const* option) {
+  if (!(value >= 1e-6 && value <= 100)) throw UsageError{concat(option, " takes percentages above 0 and at most 100")};
+  return value;
+}
+
+Result<KnownShape> recognise(Context const& context, Profile::Shape const& shape) {
+  auto const* const tunable = context.find(shape.operation);
+  if (tunable == nullptr) return Error{concat("this program has no operation ", in_quotes(shape.operation))};
+  // A profile recorded before a field was added means what a table row from then means.
+  std::vector<Field> fields{tunable->operation->fields.begin(), tunable->operation->fields.end()};
+  for (auto& field : fields) {
+    if (field.role == FieldRole::implied) field.default_value = field.implied_value;
+  }
+  auto words = parse_workload(fields, shape.workload);
+  if (!words) return Error{words.error()};
+  if (auto const support = tunable->operation->accepts(*words); !support) return Error{support.refusal};
+  return KnownShape{tunable, *std::move(words)};
+}
+
+void weigh_by_time(Context const& context, Profile& profile, Table const& table, Device const& device) {
+  Pack const pack{table};
+  auto const packed = pack.view();
+  std::map<Tunable const*, Lookup> lookups;
+  Profile weighted{ProfileFlavour::measured_time, {}, profile.percents};
+  for (auto const& [shape, usage] : profile.shapes) {
+    auto const refuse = [name = concat(shape.operation, " ", shape.workload)](std::string const& cause) {
+      return InputError{concat("cannot weigh ", name, " by time: ", cause)};
+    };
+    auto const known = recognise(context, shape);
+    if (!known) throw refuse(known.error());
+    auto const& operation = *known->tunable->operation;
+    auto const& lookup =
+        lookups.try_emplace(known->tunable, operation, to_string(device), std::span{&packed, 1}).first->second;
+    std::vector<std::uint8_t> scratch(operation.candidates.size());
+    Query const query{known->words, device};
+    auto choice = lookup.choose(query, scratch);
+    if (choice.source != Source::measured) {
+      choice = operation.best(query, {});
+      weighted.flavour = ProfileFlavour::predicted_time;
+    }
+    if (choice.score >= 0) throw refuse("no table has measured it, and its scorer predicts no time");
+    std::uint64_t nanoseconds = 0;
+    if (__builtin_mul_overflow(usage.calls, -choice.score, &nanoseconds))
+      throw refuse("its time passes 2^64 nanoseconds");
+    weighted.shapes[shape] = {usage.calls, nanoseconds};
+  }
+  profile = std::move(weighted);
+}
+
+}  // namespace jarnevon::cli
