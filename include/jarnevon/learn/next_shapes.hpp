@@ -96,8 +96,7 @@ inline std::vector<NextShape> next_shapes(Timings const& timings, Evaluation con
     if (rivals.empty()) continue;
     auto text = workload_between(timings, workload, neighbours.nearest(rivals, workload));
     if (text.empty() || !is_new(text)) continue;
-    shapes.push_back({std::move(text), concat("the winner changes next to ", timings.workloads[workload],
-                                              ", where the classes reach ", format_percent(efficiency))});
+    shapes.push_back({std::move(text), concat("the winner changes here, and the classes reach ", format_percent(efficiency), " nearby")});
   }
   return shapes;
 }

@@ -36,15 +36,16 @@ inline Html efficiency_panel(Evaluation const& evaluation) {
                     format_fixed(efficiency.worst, 3)});
     lowest = std::min(lowest, efficiency.p5);
   }
-  Chart chart{linear_axis("workloads, worst first, %", 0, 100),
-              linear_axis("efficiency", std::max(0.0, lowest - 0.05), 1)};
+  auto const vertical = linear_axis("efficiency", std::max(0.0, lowest - 0.05), 1);
+  Chart chart{linear_axis("workloads, worst first, %", 0, 100), vertical};
   auto series = evaluation.selectors.size();
   for (auto const& selector : evaluation.selectors) {
     auto values = selector.efficiencies();
     std::ranges::sort(values);
     std::vector<Point> curve;
-    for (double const value : values) {
-      curve.push_back({100 * static_cast<double>(curve.size()) / static_cast<double>(values.size() - 1), value});
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (values[i] < vertical.low) curve.clear();  // The curve enters the chart from below.
+      curve.push_back({100 * static_cast<double>(i) / static_cast<double>(values.size() - 1), values[i]});
     }
     chart.add_line(curve, --series);
   }
@@ -57,7 +58,7 @@ inline Html efficiency_panel(Evaluation const& evaluation) {
 /// `demand` is sorted, most calls first.
 inline Html coverage_panel(Timings const& timings, std::span<Demand const> demand) {
   double const total = total_calls(demand);
-  if (total == 0) return report_panel("Coverage", "No profile of this operation was given: add --profile.", {});
+  if (total == 0) return {};
   std::vector<Point> all;
   std::vector<Point> measured;
   Point reached;
@@ -78,6 +79,23 @@ inline Html coverage_panel(Timings const& timings, std::span<Demand const> deman
                                     {legend_entry(1, "those in the table"), format_percent(measured_share / 100)}};
   return report_panel("Coverage", "The share of the profile's calls that its hottest shapes make.",
                       chart.html() + html_table({"shapes", "calls"}, legend));
+}
+
+/// What a table remembers of the profile that it was tuned from, for a report that is given no profile.
+inline Html summary_section(Summary summary) {
+  auto const title = element("h2", "Coverage");
+  if (summary.cutoffs.empty()) return title + element("p", "The table was not tuned from a profile. Give one with --profile.");
+  std::vector<Point> curve;
+  std::vector<HtmlRow> rows;
+  for (auto const& cutoff : summary.cutoffs) {
+    curve.push_back({std::log2(std::max(1.0, static_cast<double>(cutoff.shapes))), cutoff.percent.value()});
+    rows.push_back({concat(format_real(cutoff.percent.value()), "%"), std::to_string(cutoff.shapes)});
+  }
+  Chart chart{octave_axis("shapes, hottest first", 0, curve.back().x), linear_axis("share of the profile, %", curve.front().y - 1, 100)};
+  chart.add_line(curve, 0);
+  for (std::size_t i = 0; i < curve.size(); ++i) chart.add_dot(curve[i], 0, 3, rows[i].front());
+  return title + element("p", "How few shapes make up the profile that the table was tuned from.") +
+         element("div", chart.html() + html_table({"share", "shapes"}, rows));
 }
 
 inline Html worst_choices_panel(Timings const& timings, SelectorResult const& selector) {
@@ -116,13 +134,14 @@ inline std::string report_page(std::string_view title, Html const& sections) {
   constexpr std::string_view style =
       "body{font:15px/1.45 system-ui,sans-serif;color:#222;background:#fff;max-width:1100px;margin:24px auto;padding:0 "
       "16px}"
-      "h1,h2,td{overflow-wrap:anywhere}h1{font-size:24px}h2{font-size:19px;border-top:1px solid #ccc;padding-top:16px}"
+      "h1,h2,td,li{overflow-wrap:anywhere}h1{font-size:24px}h2{font-size:19px;border-top:1px solid #ccc;padding-top:16px}"
       "h3{font-size:16px;margin:20px 0 0}p{margin:2px 0 8px;color:#555}"
       "div{display:flex;flex-wrap:wrap;gap:8px 24px;align-items:flex-start}"
       "svg{width:520px;max-width:100%;font-size:12px}line{stroke:#e6e6e6}text{fill:#555}circle{opacity:.8}"
       "polyline{fill:none;stroke-width:2;stroke-linejoin:round}"
       "table{border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}"
       "th,td{text-align:left;vertical-align:top;padding:3px 14px 3px 0;border-bottom:1px solid #e6e6e6}"
+      "ul{margin:0;padding:0;font-size:13px;flex:1 1 400px}li{display:inline-block;margin:0 16px 4px 0}"
       "i{display:inline-block;width:10px;height:10px;border-radius:5px;margin-right:6px}";
   return concat(
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"

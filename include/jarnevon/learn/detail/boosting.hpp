@@ -20,9 +20,10 @@ inline constexpr std::int32_t cost_step = 16;
 /// The weight of a measurement. A guess weighs less.
 inline constexpr std::int32_t full_weight = 64;
 
-/// What the trees learn from: a row for each example, and in `costs` and `weights` a column for each padded lane.
+/// What the trees learn from: a row for each example, and in `costs` and `weights` `width` columns.
 struct Examples {
   std::size_t count = 0;
+  std::size_t width = 0;
   std::vector<std::uint32_t> features = {};  ///< In feature units.
   std::vector<std::int32_t> costs = {};
   std::vector<std::int32_t> weights = {};
@@ -35,7 +36,7 @@ class Booster {
   Booster(Examples const& examples, ClassModel& model)
       : examples_(examples),
         model_(model),
-        width_(model.forest().padded_lanes()),
+        width_(examples.width),
         predicted_(examples.costs.size()),
         errors_(examples.costs.size()),
         splitter_(examples.features, model.inputs().feature_count(), width_) {}

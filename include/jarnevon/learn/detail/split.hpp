@@ -13,6 +13,9 @@
 
 namespace jarnevon::detail {
 
+/// Examples are padded to a multiple of this many lanes, which compilers add as one vector.
+inline constexpr std::size_t lane_step = 4;
+
 /// Finds the threshold that best separates a node's examples. It tries an even grid on each feature, shifted at random,
 /// so that successive trees cut in different places and their sum changes smoothly.
 class Splitter {
@@ -84,11 +87,10 @@ class Splitter {
   }
 
   void add(std::array<std::int32_t, max_lanes>& sums, std::span<std::int32_t const> values) const {
-    constexpr std::size_t vector = 4;  // Small fixed steps through a local become vector code even at -O2.
-    for (std::size_t lane = 0; lane < width_; lane += vector) {
-      std::array<std::int32_t, vector> step{};
-      for (std::size_t i = 0; i < vector; ++i) step[i] = sums[lane + i] + values[lane + i];
-      for (std::size_t i = 0; i < vector; ++i) sums[lane + i] = step[i];
+    for (std::size_t lane = 0; lane < width_; lane += lane_step) {
+      std::array<std::int32_t, lane_step> step{};
+      for (std::size_t i = 0; i < lane_step; ++i) step[i] = sums[lane + i] + values[lane + i];
+      for (std::size_t i = 0; i < lane_step; ++i) sums[lane + i] = step[i];
     }
   }
 

@@ -137,7 +137,7 @@ class TrainedClasses {
   }
 
   Examples make_examples(Observations const& observations) const {
-    Examples examples{.count = observations.size()};
+    Examples examples{observations.size(), (candidates_.size() + lane_step - 1) / lane_step * lane_step};
     auto const inputs = model_.inputs();
     Features features{};
     for (auto const& observation : observations) {
@@ -154,7 +154,7 @@ class TrainedClasses {
         examples.weights.push_back(timings_.times(observation.workload)[candidate] == Timings::gap ? gap_weight
                                                                                                    : full_weight);
       }
-      auto const padded = examples.costs.size() + model_.forest().padded_lanes() - candidates_.size();
+      auto const padded = examples.costs.size() + examples.width - candidates_.size();
       examples.costs.resize(padded);
       examples.weights.resize(padded);
     }

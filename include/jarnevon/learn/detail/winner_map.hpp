@@ -4,9 +4,10 @@
 #include <cmath>
 #include <cstddef>
 #include <map>
-#include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <jarnevon/learn/detail/chart.hpp>
@@ -108,36 +109,46 @@ inline Html winner_chart(Timings const& timings, Dimension const& x, Dimension c
   return chart.html();
 }
 
-/// The two views of the shape space that best separate the winners, and their legend.
+inline Html winner_legend(Timings const& timings, Winners const& winners) {
+  Html legend;
+  auto const add = [&](std::size_t series, std::string_view name, std::size_t wins) {
+    auto const share = format_percent(static_cast<double>(wins) / static_cast<double>(timings.size()));
+    legend += element("li", legend_entry(series, concat(name, " (", share, ")")));
+  };
+  auto const count = winners.candidates.size();
+  auto const named = count > chart_colours.size() ? chart_colours.size() - 1 : count;
+  std::size_t others = timings.size();
+  for (std::size_t series = 0; series < named; ++series) {
+    int const candidate = winners.candidates[series];
+    add(series, (*timings.operation)[candidate].id, winners.wins[candidate]);
+    others -= winners.wins[candidate];
+  }
+  if (others != 0) add(named, concat(std::to_string(count - named), " others"), others);
+  return element("ul", legend);
+}
+
+/// The view of the shape space that best separates the winners, a second one by other fields if there are any, and the
+/// legend.
 inline Html winner_map(Timings const& timings) {
+  struct View {
+    std::size_t x;
+    std::size_t y;
+    std::size_t separation;
+  };
   Winners const winners{timings};
   auto const dimensions = dimensions_of(timings);
-  std::vector<std::tuple<std::size_t, std::size_t, std::size_t>> views;
+  std::vector<View> views;
   for (std::size_t x = 0; x < dimensions.size(); ++x) {
-    for (auto y = x + 1; y < dimensions.size(); ++y)
-      views.emplace_back(separation(dimensions[x], dimensions[y], winners), x, y);
+    for (auto y = x + 1; y < dimensions.size(); ++y) views.push_back({x, y, separation(dimensions[x], dimensions[y], winners)});
   }
-  std::ranges::sort(views, std::greater{});
-  views.resize(std::min<std::size_t>(views.size(), 2));
-  Html html;
-  for (auto const& [score, x, y] : views) html += winner_chart(timings, dimensions[x], dimensions[y], winners);
-
-  std::vector<HtmlRow> legend;
-  std::size_t left = timings.size();
-  auto const share = [&](std::size_t wins) {
-    return format_percent(static_cast<double>(wins) / static_cast<double>(timings.size()));
+  auto const draw = [&](View const& view) { return winner_chart(timings, dimensions[view.x], dimensions[view.y], winners); };
+  if (views.empty()) return winner_legend(timings, winners);
+  auto const first = std::ranges::max(views, {}, &View::separation);
+  auto const novelty = [&](View const& view) {
+    auto const is_new = [&](std::size_t dimension) { return dimension != first.x && dimension != first.y ? 1 : 0; };
+    return std::pair{is_new(view.x) + is_new(view.y), view.separation};
   };
-  for (int const candidate : winners.candidates) {
-    auto const series = legend.size();
-    if (series + 1 == chart_colours.size() && winners.candidates.size() > chart_colours.size()) {
-      legend.push_back(
-          {legend_entry(series, concat(std::to_string(winners.candidates.size() - series), " others")), share(left)});
-      break;
-    }
-    legend.push_back({legend_entry(series, (*timings.operation)[candidate].id), share(winners.wins[candidate])});
-    left -= winners.wins[candidate];
-  }
-  return html + html_table({"fastest candidate", "workloads"}, legend);
+  return draw(first) + (views.size() > 1 ? draw(std::ranges::max(views, {}, novelty)) : Html{}) + winner_legend(timings, winners);
 }
 
 }  // namespace jarnevon::detail
