@@ -77,6 +77,7 @@ function(_jarnevon_define_cli)
   _jarnevon_cli_group(tuning
     embed explain import import/gemm_log import/tuner_json inputs profile profile_input run table_check table_merge
     table_show tune)
+  _jarnevon_cli_group(learning evaluate evaluate_study fit rank report)
 endfunction()
 
 # Each group is one translation unit, because its files share most of their headers.

@@ -35,6 +35,12 @@ struct Context {
     return nullptr;
   }
 
+  std::vector<detail::OperationInfo const*> known_operations() const {
+    std::vector<detail::OperationInfo const*> known;
+    for (auto const& tunable : operations) known.push_back(tunable.operation);
+    return known;
+  }
+
   void notice(std::string const& text) const { err << "jarnevon: " + text + "\n" << std::flush; }
 };
 

@@ -9,9 +9,13 @@
 #include <jarnevon/core/detail/workload_text.hpp>
 
 #include "embed.hpp"
+#include "evaluate.hpp"
 #include "explain.hpp"
+#include "fit.hpp"
 #include "import.hpp"
 #include "profile.hpp"
+#include "rank.hpp"
+#include "report.hpp"
 #include "run.hpp"
 #include "table.hpp"
 #include "tune.hpp"
@@ -51,7 +55,11 @@ void add_commands(CommandGroup const& commands) {
   profile.add<ProfileShowCommand>("show");
   profile.add<ProfileMergeCommand>("merge");
   commands.add<ImportCommand>("import");
+  commands.add<FitCommand>("fit");
+  commands.add<RankCommand>("rank");
+  commands.add<EvaluateCommand>("evaluate");
   commands.add<EmbedCommand>("embed");
+  commands.add<ReportCommand>("report");
 }
 
 std::string overview(std::span<Tunable const> operations) {

@@ -32,7 +32,7 @@ struct TableCheckCommand {
 
   template <class App>
   void declare(App& app) {
-    app.description("Validate every row; exit with 1 if any is invalid or malformed");
+    app.description("Validate every row; exit with 1 if any is invalid or malformed, or classes are stale");
     app.add_option("tables", paths, "The tables")->required();
     app.add_option("--toolchain", toolchain,
                    "Rows from any other are aged; by default this program's, for rows of its backend");

@@ -3,6 +3,7 @@
 #include <jarnevon/table/detail/lookup.hpp>
 #include <jarnevon/table/detail/pack.hpp>
 #include <jarnevon/table/detail/read.hpp>
+#include <jarnevon/table/detail/stale_classes.hpp>
 #include <jarnevon/table/detail/validate.hpp>
 
 #include "inputs.hpp"
@@ -22,6 +23,7 @@ struct Findings {
   std::size_t unchecked = 0;  ///< Measured rows of operations that this program lacks.
   std::vector<std::string> invalid;
   std::vector<std::string> malformed;
+  std::vector<std::string> stale;
   std::vector<std::string> uncovered;
   std::map<std::string, std::size_t> aged_by_cause;
 };
@@ -54,6 +56,18 @@ void check_rows(Context const& context, TableCheckCommand const& command, std::s
     if (verdict.validity != Validity::aged) continue;
     ++findings.aged;
     ++findings.aged_by_cause[concat(row.operation, " ", row.workload, ": ", verdict.cause)];
+  }
+}
+
+void check_classes(Context const& context, std::string const& path, Table table, Findings& findings) {
+  table.normalize();
+  for (auto const& stored : read_classes(table)) {
+    auto const* const tunable = context.find(stored.group.operation);
+    auto const cause = why_stale(table, stored, tunable == nullptr ? nullptr : tunable->operation);
+    if (cause.empty()) continue;
+    findings.stale.push_back(located(path, stored.rows.front().line,
+                                     concat("the classes of ", stored.group.operation, " on ", stored.group.device,
+                                            ": ", cause, "; run `fit` again")));
   }
 }
 
@@ -96,6 +110,7 @@ int TableCheckCommand::run(Context const& context) const {
     if (!read.error.empty()) findings.malformed.push_back(located(path, 0, read.error));
     for (auto const& fault : read.malformed) findings.malformed.push_back(located(path, fault.line, fault.cause));
     check_rows(context, *this, path, read.table, findings);
+    check_classes(context, path, read.table, findings);
     if (!shapes.empty()) all.add(read.table);
   }
   all.normalize();
@@ -106,6 +121,7 @@ int TableCheckCommand::run(Context const& context) const {
   print_findings(context, "aged", aged);
   print_findings(context, "malformed", findings.malformed);
   print_findings(context, "invalid", findings.invalid);
+  print_findings(context, "stale", findings.stale);
   print_findings(context, "uncovered", findings.uncovered);
   if (findings.unchecked > 0)
     context.notice(std::to_string(findings.unchecked) + " rows are for operations that this program lacks");
@@ -114,6 +130,7 @@ int TableCheckCommand::run(Context const& context) const {
               {"aged", findings.aged},
               {"invalid", findings.invalid.size()},
               {"malformed", findings.malformed.size()},
+              {"stale", findings.stale.size()},
               {"unchecked", findings.unchecked}};
   if (!shapes.empty()) counts["uncovered"] = findings.uncovered.size();
   if (json) {
@@ -123,7 +140,9 @@ int TableCheckCommand::run(Context const& context) const {
       context.out << (count.key() == "rows" ? "" : " ") << count.key() << '=' << count.value();
     context.out << '\n';
   }
-  return findings.invalid.empty() && findings.malformed.empty() && findings.uncovered.empty() ? 0 : 1;
+  return findings.invalid.empty() && findings.malformed.empty() && findings.stale.empty() && findings.uncovered.empty()
+             ? 0
+             : 1;
 }
 
 }  // namespace jarnevon::cli

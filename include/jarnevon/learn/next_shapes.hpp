@@ -96,7 +96,8 @@ inline std::vector<NextShape> next_shapes(Timings const& timings, Evaluation con
     if (rivals.empty()) continue;
     auto text = workload_between(timings, workload, neighbours.nearest(rivals, workload));
     if (text.empty() || !is_new(text)) continue;
-    shapes.push_back({std::move(text), concat("the winner changes here, and the classes reach ", format_percent(efficiency), " nearby")});
+    shapes.push_back({std::move(text), concat("the winner changes here, and the classes reach ",
+                                              format_percent(efficiency), " nearby")});
   }
   return shapes;
 }

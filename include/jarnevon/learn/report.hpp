@@ -84,14 +84,16 @@ inline Html coverage_panel(Timings const& timings, std::span<Demand const> deman
 /// What a table remembers of the profile that it was tuned from, for a report that is given no profile.
 inline Html summary_section(Summary summary) {
   auto const title = element("h2", "Coverage");
-  if (summary.cutoffs.empty()) return title + element("p", "The table was not tuned from a profile. Give one with --profile.");
+  if (summary.cutoffs.empty())
+    return title + element("p", "The table was not tuned from a profile. Give one with --profile.");
   std::vector<Point> curve;
   std::vector<HtmlRow> rows;
   for (auto const& cutoff : summary.cutoffs) {
     curve.push_back({std::log2(std::max(1.0, static_cast<double>(cutoff.shapes))), cutoff.percent.value()});
     rows.push_back({concat(format_real(cutoff.percent.value()), "%"), std::to_string(cutoff.shapes)});
   }
-  Chart chart{octave_axis("shapes, hottest first", 0, curve.back().x), linear_axis("share of the profile, %", curve.front().y - 1, 100)};
+  Chart chart{octave_axis("shapes, hottest first", 0, curve.back().x),
+              linear_axis("share of the profile, %", curve.front().y - 1, 100)};
   chart.add_line(curve, 0);
   for (std::size_t i = 0; i < curve.size(); ++i) chart.add_dot(curve[i], 0, 3, rows[i].front());
   return title + element("p", "How few shapes make up the profile that the table was tuned from.") +
@@ -134,7 +136,8 @@ inline std::string report_page(std::string_view title, Html const& sections) {
   constexpr std::string_view style =
       "body{font:15px/1.45 system-ui,sans-serif;color:#222;background:#fff;max-width:1100px;margin:24px auto;padding:0 "
       "16px}"
-      "h1,h2,td,li{overflow-wrap:anywhere}h1{font-size:24px}h2{font-size:19px;border-top:1px solid #ccc;padding-top:16px}"
+      "h1,h2,td,li{overflow-wrap:anywhere}h1{font-size:24px}h2{font-size:19px;border-top:1px solid "
+      "#ccc;padding-top:16px}"
       "h3{font-size:16px;margin:20px 0 0}p{margin:2px 0 8px;color:#555}"
       "div{display:flex;flex-wrap:wrap;gap:8px 24px;align-items:flex-start}"
       "svg{width:520px;max-width:100%;font-size:12px}line{stroke:#e6e6e6}text{fill:#555}circle{opacity:.8}"

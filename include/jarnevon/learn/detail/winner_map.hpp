@@ -139,16 +139,20 @@ inline Html winner_map(Timings const& timings) {
   auto const dimensions = dimensions_of(timings);
   std::vector<View> views;
   for (std::size_t x = 0; x < dimensions.size(); ++x) {
-    for (auto y = x + 1; y < dimensions.size(); ++y) views.push_back({x, y, separation(dimensions[x], dimensions[y], winners)});
+    for (auto y = x + 1; y < dimensions.size(); ++y)
+      views.push_back({x, y, separation(dimensions[x], dimensions[y], winners)});
   }
-  auto const draw = [&](View const& view) { return winner_chart(timings, dimensions[view.x], dimensions[view.y], winners); };
+  auto const draw = [&](View const& view) {
+    return winner_chart(timings, dimensions[view.x], dimensions[view.y], winners);
+  };
   if (views.empty()) return winner_legend(timings, winners);
   auto const first = std::ranges::max(views, {}, &View::separation);
   auto const novelty = [&](View const& view) {
     auto const is_new = [&](std::size_t dimension) { return dimension != first.x && dimension != first.y ? 1 : 0; };
     return std::pair{is_new(view.x) + is_new(view.y), view.separation};
   };
-  return draw(first) + (views.size() > 1 ? draw(std::ranges::max(views, {}, novelty)) : Html{}) + winner_legend(timings, winners);
+  return draw(first) + (views.size() > 1 ? draw(std::ranges::max(views, {}, novelty)) : Html{}) +
+         winner_legend(timings, winners);
 }
 
 }  // namespace jarnevon::detail

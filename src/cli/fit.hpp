@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "context.hpp"
+
+namespace jarnevon::cli {
+
+struct FitCommand {
+  std::string table;
+  std::string output;
+
+  template <class App>
+  void declare(App& app) {
+    app.description("Add classes, which serve workloads that were never measured");
+    app.add_option("table", table, "The table; classes that it already has are replaced")->required();
+    app.add_option("-o,--output", output, "The table to write; by default the same one");
+    app.footer("Example:\n  jarnevon fit t.csv -o fitted.csv");
+  }
+  int run(Context const& context) const;
+};
+
+}  // namespace jarnevon::cli

@@ -1,0 +1,89 @@
+#include "rank.hpp"
+
+#include <jarnevon/runtime/detail/engine.hpp>
+
+#include "workload_csv.hpp"
+
+namespace jarnevon::cli {
+
+using namespace detail;
+
+namespace {
+
+struct WorkloadLine {
+  std::size_t line;
+  std::string workload;
+};
+
+std::vector<WorkloadLine> read_workload_lines(std::string const& path, Fields fields,
+                                              std::vector<std::string> ignored) {
+  auto const text = read_text(path);
+  if (fields.empty()) throw InputError{"the operation has no fields, so there is nothing to rank by"};
+  // Any one field marks the header: the others may be left out.
+  auto const named = std::ranges::find_if(fields, [&](Field const& field) { return has_header(text, {field.name}); });
+  for (std::string_view const name : {"candidate", "time_us", "calls"}) {
+    if (find_field(fields, name) == fields.size()) ignored.emplace_back(name);
+  }
+  std::vector<WorkloadLine> lines;
+  for_each_workload_row(
+      path, text, {(named == fields.end() ? fields.front() : *named).name}, ignored,
+      [&](CsvReader const& csv, std::string const& workload) { lines.push_back({csv.line(), workload}); });
+  return lines;
+}
+
+/// An imported field may be real although all its measured values were whole.
+void admit_reals(std::span<Field> fields, std::span<WorkloadLine const> lines) {
+  for (auto const& line : lines) {
+    for (auto const& given : or_throw(split_assignments(line.workload))) {
+      auto const index = find_field(fields, given.name);
+      if (index == fields.size() || fields[index].kind != FieldKind::integer) continue;
+      if (read_value(given.value).kind == FieldKind::real) fields[index].kind = FieldKind::real;
+    }
+  }
+}
+
+std::vector<Word> words_to_rank(Fields fields, std::string const& path, WorkloadLine const& line) {
+  auto words = parse_workload(fields, line.workload);
+  if (!words) throw InputError{located(path, line.line, words.error())};
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if ((*words)[i] == absent_word && !fields[i].is_hint)
+      throw InputError{located(path, line.line, concat("the workload lacks ", fields[i].name))};
+  }
+  return *std::move(words);
+}
+
+}  // namespace
+
+int RankCommand::run(Context const& context) const {
+  auto const rows = open_table(context, table);
+  auto const subject = find_subject(context, rows, operation, device);
+  auto info = *subject.operation;
+  auto const lines = read_workload_lines(workloads, info.fields, ignored);
+  std::vector<Field> fields{info.fields.begin(), info.fields.end()};
+  if (info.imported) admit_reals(fields, lines);
+  info.fields = fields;
+
+  SelectorOptions options{.tables = {LoadedTable{TableText{rows}, table}}, .siblings = siblings};
+  Engine const engine{info, subject.device, subject.device_name, std::move(options), process_environment()};
+  auto const required = requirements.parse();
+  std::vector<Ranked> ranked(info.candidates.size());
+  std::vector<Refusal> refused(info.candidates.size());
+  std::vector<std::uint8_t> scratch(info.candidates.size());
+  std::string text;
+  int status = 0;
+  for (auto const& line : lines) {
+    RankingSink ranking{ranked, refused};
+    engine.lookup().rank({words_to_rank(fields, workloads, line), subject.device, required}, scratch, ranking);
+    for (std::size_t place = 0; place < ranking.ranked_count; ++place)
+      append_cell(text.append(place == 0 ? "" : ","), ranked[place].id);
+    text += '\n';
+    if (ranking.ranked_count != 0) continue;
+    context.notice(located(workloads, line.line,
+                           concat("no candidate can run: ", ranking.refused_count == 0 ? "" : refused.front().reason)));
+    status = 1;
+  }
+  context.out << text;
+  return status;
+}
+
+}  // namespace jarnevon::cli
