@@ -11,5 +11,8 @@ jarnevon_add_test(conformance LIBRARIES jarnevon_conformance SOURCES
   spmv_conformance.cpp
 )
 jarnevon_add_test(gemm KERNEL_SOURCES gemm.cpp LIBRARIES jarnevon_builtin)
+jarnevon_add_test(fft KERNEL_SOURCES fft.cpp)
+target_include_directories(test_fft PRIVATE "${PROJECT_SOURCE_DIR}/src")
 jarnevon_add_test(reduce KERNEL_SOURCES reduce.cpp)
+jarnevon_add_test(sort KERNEL_SOURCES sort.cpp)
 jarnevon_add_test(spmv KERNEL_SOURCES spmv.cpp)

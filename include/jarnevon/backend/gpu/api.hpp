@@ -21,6 +21,13 @@ JARNEVON_DEVICE unsigned shuffle(unsigned word, int lane) { return __shfl(word, 
 JARNEVON_DEVICE unsigned shuffle_down(unsigned word, unsigned distance) { return __shfl_down(word, distance); }
 JARNEVON_DEVICE unsigned shuffle_up(unsigned word, unsigned distance) { return __shfl_up(word, distance); }
 JARNEVON_DEVICE unsigned long long ballot(bool vote) { return __ballot(vote); }
+/// The lanes whose word has the same value in that bit: four instructions, where a select between ballots takes eight.
+JARNEVON_DEVICE unsigned long long match_bit(unsigned word, int bit) {
+  unsigned const spread = __builtin_amdgcn_sbfe(word, bit, 1);
+  unsigned long long const votes = __ballot(spread != 0);
+  unsigned long long const high = subgroup_size() == 64 ? ~(static_cast<unsigned>(votes >> 32) ^ spread) : 0;
+  return high << 32 | ~(static_cast<unsigned>(votes) ^ spread);
+}
 JARNEVON_DEVICE void subgroup_barrier() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();
@@ -46,6 +53,15 @@ JARNEVON_DEVICE unsigned shuffle_up(unsigned word, unsigned distance) {
   return __shfl_up_sync(all_lanes, word, distance);
 }
 JARNEVON_DEVICE unsigned long long ballot(bool vote) { return __ballot_sync(all_lanes, vote); }
+/// In C++ this takes twice the instructions, and `match.any` slows down with each distinct value.
+JARNEVON_DEVICE unsigned long long match_bit(unsigned word, int bit) {
+  unsigned lanes = 0;
+  asm volatile(
+      "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
+      : "=r"(lanes)
+      : "r"(word & 1U << bit));
+  return lanes;
+}
 JARNEVON_DEVICE void subgroup_barrier() { __syncwarp(); }
 // PTX gives a volatile access the meaning of a relaxed atomic one.
 JARNEVON_DEVICE unsigned atomic_load(unsigned const volatile* address) { return *address; }

@@ -22,6 +22,13 @@ class Thread {
   JARNEVON_DEVICE void barrier() const { __syncthreads(); }
   JARNEVON_DEVICE void subgroup_barrier() const { detail::gpu::subgroup_barrier(); }
   JARNEVON_DEVICE std::uint64_t ballot(bool vote) const { return detail::gpu::ballot(vote); }
+  template <int Bits>
+  JARNEVON_DEVICE std::uint64_t match(unsigned word) const {
+    std::uint64_t lanes = detail::gpu::match_bit(word, 0);
+    JARNEVON_UNROLL
+    for (int bit = 1; bit < Bits; ++bit) lanes &= detail::gpu::match_bit(word, bit);
+    return lanes;
+  }
   JARNEVON_DEVICE int count_lanes(std::uint64_t mask) const { return static_cast<int>(__popcll(mask)); }
 
   template <class T>

@@ -44,6 +44,16 @@ class Thread {
     for (int other = 0; other < subgroup_size(); ++other) mask |= (votes[slot(other)] & 1) << other;
     return mask;
   }
+  /// A bit for each lane whose `word` has the same lowest `Bits` bits.
+  template <int Bits>
+  std::uint64_t match(unsigned word, int line = __builtin_LINE()) const {
+    auto const& words = group_->exchange(index(), word, line);
+    std::uint64_t mask = 0;
+    for (int other = 0; other < subgroup_size(); ++other) {
+      mask |= std::uint64_t{(words[slot(other)] ^ word) << (64 - Bits) == 0} << other;
+    }
+    return mask;
+  }
   int count_lanes(std::uint64_t mask) const { return std::popcount(mask); }
 
   /// The `value` of another lane, for any trivially copyable type.

@@ -13,6 +13,12 @@ struct Strided {
   unsigned step;
 
   JARNEVON_DEVICE unsigned operator[](int k) const { return first + k * step; }
+
+  /// `array[(*this)[k]]`, spelled so that each address is one wide multiply-add.
+  template <class T>
+  JARNEVON_DEVICE T& of(T* array, int k) const {
+    return (array + first)[std::int64_t{k} * step];
+  }
 };
 
 /// Value j is `data[j]`, conjugated if `sign` is -1. With `factors`, it is then multiplied by `factors[j]`, and is 0
@@ -30,7 +36,7 @@ struct FftSource {
     Complex<T> const* const from = data + first_transform * length + transform * length;
     if (factors == nullptr) {
       JARNEVON_UNROLL
-      for (int k = 0; k < Count; ++k) values[k] = from[at[k]];
+      for (int k = 0; k < Count; ++k) values[k] = at.of(from, k);
       JARNEVON_UNROLL
       for (int k = 0; k < Count; ++k) values[k].im *= sign;
       return;
@@ -61,7 +67,7 @@ struct FftSink {
     Complex<T>* const to = data + first_transform * length + transform * length;
     if (factors == nullptr) {
       JARNEVON_UNROLL
-      for (int k = 0; k < Count; ++k) to[at[k]] = scaled(values[k]);
+      for (int k = 0; k < Count; ++k) at.of(to, k) = scaled(values[k]);
       return;
     }
     JARNEVON_UNROLL

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include <jarnevon/core/details.hpp>
 #include <jarnevon/ops/reduce/tiles.hpp>
 
 namespace jarnevon::reduction {
@@ -20,6 +21,9 @@ struct FixedOrder {
   }
   constexpr Score score(ReduceShape const& shape, Device const& device) const {
     return predicted_ns(tiling().estimate_ns(shape, device), "the canonical order gives the same bits under any table");
+  }
+  constexpr Details details(ReduceShape const& shape, Device const& /*device*/) const {
+    return {{"workgroups", tiling().workgroups(shape)}, {"lds_bytes", tiling().lds_bytes(shape)}};
   }
 
   template <class C, class Arguments>

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include <jarnevon/core/details.hpp>
 #include <jarnevon/ops/reduce/tiles.hpp>
 
 namespace jarnevon::reduction {
@@ -17,6 +18,9 @@ struct OneWorkgroup {
   constexpr Determinism determinism(ReduceShape const& shape) const { return detail::fixed_order_determinism(shape); }
   constexpr Score score(ReduceShape const& shape, Device const& device) const {
     return predicted_ns(tiling().estimate_ns(shape, device), "one workgroup needs no second launch and no workspace");
+  }
+  constexpr Details details(ReduceShape const& shape, Device const& /*device*/) const {
+    return {{"workgroups", tiling().workgroups(shape)}, {"lds_bytes", tiling().lds_bytes(shape)}};
   }
 
   template <class C, class Arguments>

@@ -20,7 +20,10 @@ struct ReduceTilesKernel {
   static constexpr int tile = Size * Items;
   static constexpr int fits_vector = vector_bytes % sizeof(T) == 0 ? vector_bytes / static_cast<int>(sizeof(T)) : 1;
   static constexpr int per_load = !VectorLoads ? 1 : fits_vector < Items ? fits_vector : Items;
-  using Load = Uninitialised<T, per_load, per_load == 1 ? alignof(T) : per_load * sizeof(T)>;
+  // Copied as a typed value: nvcc turns a `memcpy` into loads of single bytes.
+  struct alignas(per_load == 1 ? alignof(T) : per_load * sizeof(T)) Load {
+    T values[per_load];
+  };
   using Shared = WorkgroupReduce<T, Size, Shuffles>;
 
   ReduceArguments<T, Combine> arguments;
@@ -29,12 +32,26 @@ struct ReduceTilesKernel {
     // All loads are issued before any is used.
     Load loads[Items / per_load];
     JARNEVON_UNROLL
-    for (int i = 0; i < Items / per_load; ++i) {
-      __builtin_memcpy(&loads[i], reinterpret_cast<Load const*>(first) + i * Size + thread.index(), sizeof(Load));
-    }
-    T value = loads[0][0];
+    for (int i = 0; i < Items / per_load; ++i)
+      loads[i] = reinterpret_cast<Load const*>(first)[i * Size + thread.index()];
+    T value = loads[0].values[0];
     JARNEVON_UNROLL
-    for (int i = 1; i < Items; ++i) value = arguments.combine(value, loads[i / per_load][i % per_load]);
+    for (int i = 1; i < Items; ++i) value = arguments.combine(value, loads[i / per_load].values[i % per_load]);
+    return value;
+  }
+
+  /// The thread's share of the first `count` values, which must not be empty.
+  JARNEVON_DEVICE T reduce_part(backend::Thread const& thread, T const* first, int count) const {
+    // Reading the last value again keeps the loads free of branches, so that they too are all in flight at once.
+    T loaded[Items];
+    JARNEVON_UNROLL
+    for (int i = 0; i < Items; ++i)
+      loaded[i] = first[i * Size + thread.index() < count ? i * Size + thread.index() : count - 1];
+    T value = loaded[0];
+    JARNEVON_UNROLL
+    for (int i = 1; i < Items; ++i) {
+      if (i * Size + thread.index() < count) value = arguments.combine(value, loaded[i]);
+    }
     return value;
   }
 
@@ -51,9 +68,9 @@ struct ReduceTilesKernel {
       value = started ? combine(value, next) : next;
       started = true;
     }
-    for (at += thread.index(); at < n; at += Size) {
-      value = started ? combine(value, arguments.input[at]) : arguments.input[at];
-      started = true;
+    if (at + thread.index() < n) {
+      T const next = reduce_part(thread, arguments.input + at, static_cast<int>(n - at));
+      value = started ? combine(value, next) : next;
     }
 
     value = shared(thread, value, combine, active);
@@ -78,7 +95,8 @@ struct Tiling {
     return std::clamp<std::int64_t>(tiles(shape), 1, max_workgroups);
   }
   constexpr int lds_bytes(ReduceShape const& shape) const {
-    return element_size(shape) * (shuffles ? workgroup_size / 32 : workgroup_size);
+    int const threads = workgroups(shape) > 1 ? std::max(workgroup_size, 256) : workgroup_size;  // Of either pass.
+    return element_size(shape) * (shuffles ? threads / 32 : threads);
   }
   constexpr std::int64_t workspace_bytes(ReduceShape const& shape) const {
     return workgroups(shape) > 1 ? workgroups(shape) * element_size(shape) : 0;
@@ -100,8 +118,6 @@ struct Tiling {
     int const loads = vector_loads ? std::max(bytes_per_thread / vector_bytes, 1) : items_per_thread;
     auto const grid = workgroups(shape);
     auto const tile_ns = cost::memory_latency_ns + std::int64_t{10} * loads;
-    // A partial tile is read one element at a time.
-    auto const partial_ns = shape.n % (std::int64_t{workgroup_size} * items_per_thread) / workgroup_size * 100;
     auto const finish_ns = workgroup_reduce_ns(workgroup_size, device.subgroup_size, shuffles);
     auto const chain_ns = cost::times(cost::ceil_div(tiles(shape), grid), tile_ns);
     auto const stream_ns = cost::transfer_ns(device, cost::times(shape.n, element_size(shape)));
@@ -110,7 +126,7 @@ struct Tiling {
     // Narrow loads and small tiles spend a little more of the memory system on each byte.
     auto const overhead_ns =
         stream_ns * loads / bytes_per_thread / 8 + stream_ns * 64 / (std::int64_t{workgroup_size} * bytes_per_thread);
-    return cost::launch_ns + std::max(chain_ns, stream_ns + overhead_ns) + partial_ns + finish_ns + second_pass_ns;
+    return cost::launch_ns + std::max(chain_ns, stream_ns + overhead_ns) + finish_ns + second_pass_ns;
   }
 };
 

@@ -25,7 +25,8 @@ struct HistogramKernel {
   Bits const* keys;
   std::int64_t n;
   std::int64_t stretch;  ///< A multiple of `per_load`.
-  Digits<Bits> digits;
+  KeyCode<Bits> encode;
+  Digits digits;
   int first_pass;
   int passes;
   bool separately;  ///< Stores [pass][digit][workgroup], instead of adding to [pass][digit].
@@ -33,7 +34,7 @@ struct HistogramKernel {
 
   JARNEVON_DEVICE void operator()(backend::Thread const& thread, Shared& shared) const {
     // Lanes spread over as many copies of the histogram as fit, so that equal digits seldom meet in one counter.
-    int const bins = passes << digits.radix_bits();
+    int const bins = passes << digits.radix_bits;
     int copies = 1;
     while (copies < 8 && 2 * copies * bins <= capacity) copies *= 2;
     for (int i = thread.index(); i < bins * copies; i += workgroup_size) shared.counts[i] = 0;
@@ -49,7 +50,7 @@ struct HistogramKernel {
       }
     }
     for (at += thread.index(); at < end; at += workgroup_size) {
-      for (int pass = 0; pass < passes; ++pass) add(thread, keys[at], pass, copy, copies);
+      for (int pass = 0; pass < passes; ++pass) add(thread, encode(keys[at]), pass, copy, copies);
     }
     thread.barrier();
 
@@ -66,7 +67,7 @@ struct HistogramKernel {
 
  private:
   JARNEVON_DEVICE void add(backend::Thread const& thread, Bits key, int pass, unsigned* copy, int copies) const {
-    thread.atomic_add(copy + (pass << digits.radix_bits()) * copies + digits[first_pass + pass](key) * copies, 1U);
+    thread.atomic_add(copy + (pass << digits.radix_bits) * copies + digits[first_pass + pass](key) * copies, 1U);
   }
 
   template <int Loads>
@@ -74,6 +75,8 @@ struct HistogramKernel {
     Load loaded[Loads];
     JARNEVON_UNROLL
     for (int i = 0; i < Loads; ++i) loaded[i] = first[i * workgroup_size + thread.index()];
+    JARNEVON_UNROLL
+    for (Load& load : loaded) encode.apply(load.keys);
     for (int pass = 0; pass < passes; ++pass) {
       JARNEVON_UNROLL
       for (int i = 0; i < Loads * per_load; ++i)

@@ -21,7 +21,8 @@ struct LookBack {
   }
 
   /// Waits until it can add up the earlier tiles. They must all have started, and tile 0 publishes only its sum.
-  JARNEVON_DEVICE unsigned sum_before(backend::Thread const& thread, int tile) const {
+  template <class Thread>
+  JARNEVON_DEVICE unsigned sum_before(Thread const& thread, int tile) const {
     // Dozens of tiles finish during one trip to the cache, so reading them one at a time would stall every tile.
     constexpr int window = 8;
     unsigned sum = 0;

@@ -17,17 +17,19 @@ struct SortInLdsKernel {
   SortArrays<Bits> arrays;
   int n;
   int value_words;
-  Digits<Bits> digits;
+  KeyCode<Bits> encode;
+  Digits digits;
 
   JARNEVON_DEVICE void operator()(backend::Thread const& thread, Tile& tile) const {
     // Values may be large, so each key carries only where it came from.
     Bits keys[items];
     unsigned origins[items];
-    Tile::load(thread, arrays.keys, 1, n, digits.last_key(), keys);
+    Tile::load(thread, arrays.keys, 1, n, encode.last_key(), keys);
+    encode.apply(keys);
     JARNEVON_UNROLL
     for (int i = 0; i < items; ++i) origins[i] = Tile::position(thread, i);
 
-    for (int pass = 0; pass < digits.passes(); ++pass) {
+    for (int pass = 0; pass < digits.passes; ++pass) {
       unsigned ranks[items];
       unsigned const total = tile.count(thread, digits[pass], keys, ranks);
       tile.order(thread, digits[pass], keys, total, ranks);
@@ -42,6 +44,7 @@ struct SortInLdsKernel {
       thread.barrier();
     }
 
+    encode.inverse().apply(keys);
     store(thread, keys, arrays.sorted_keys, 1);
     for (int word = 0; word < value_words; ++word) {
       unsigned values[items];
@@ -94,10 +97,12 @@ struct OneWorkgroup {
   template <class C, class Bits>
   static Status launch(detail::Call<SortShape> const& call, detail::SortArrays<Bits> const& arrays) {
     auto const& shape = call.workload;
-    return call.launch(
-        shape.n > 0 ? 1 : 0,
-        detail::SortInLdsKernel<detail::SortTileOf<C, Bits>>{
-            arrays, static_cast<int>(shape.n), shape.value_bytes / 4, {shape, C::config.tiling().radix_bits}});
+    return call.launch(shape.n > 0 ? 1 : 0,
+                       detail::SortInLdsKernel<detail::SortTileOf<C, Bits>>{arrays,
+                                                                            static_cast<int>(shape.n),
+                                                                            shape.value_bytes / 4,
+                                                                            detail::KeyCode<Bits>::encoding(shape),
+                                                                            {shape, C::config.tiling().radix_bits}});
   }
 };
 

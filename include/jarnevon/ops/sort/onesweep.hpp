@@ -47,7 +47,7 @@ struct Onesweep {
     constexpr Onesweep config = C::config;
     auto const& shape = call.workload;
     if (shape.n == 0) return {};
-    detail::Digits<Bits> const digits{shape, config.radix_bits};
+    detail::Digits const digits{shape, config.radix_bits};
     auto const chain_words = config.tiling().tiles(shape) * config.tiling().bins();
     unsigned* const tickets = detail::sort_counters(call);
     unsigned* const totals = tickets + ticket_words;
@@ -58,11 +58,13 @@ struct Onesweep {
     auto const resident = cost::resident_workgroups(call.device, {.lds_bytes = detail::histogram_lds_bytes});
     auto const stretch = cost::round_up(cost::ceil_div(shape.n, resident), Histogram::step);
     JARNEVON_TRY(call.launch(cost::ceil_div(shape.n, stretch),
-                             Histogram{arrays.keys, shape.n, stretch, digits, 0, digits.passes(), false, totals}));
+                             Histogram{arrays.keys, shape.n, stretch, detail::KeyCode<Bits>::encoding(shape), digits, 0,
+                                       digits.passes, false, totals}));
 
     return detail::scatter_passes<detail::SortTileOf<C, Bits>>(
-        call, arrays, digits, [&](int pass, Bits const* /*keys*/, detail::DigitOffsets& offsets) {
-          offsets.totals = totals + (pass << digits.radix_bits());
+        call, arrays, digits,
+        [&](int pass, Bits const* /*keys*/, detail::KeyCode<Bits> /*encode*/, detail::DigitOffsets& offsets) {
+          offsets.totals = totals + (pass << digits.radix_bits);
           offsets.tickets = tickets + pass;
           offsets.look_back = chains + pass % 2 * chain_words;
           offsets.next_look_back = chains + (pass + 1) % 2 * chain_words;

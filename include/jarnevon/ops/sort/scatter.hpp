@@ -24,6 +24,7 @@ struct ScatterKernel {
   using Bits = typename Tile::Key;
   static constexpr int workgroup_size = Tile::workgroup_size;
   static constexpr int items = Tile::items;
+  static constexpr int max_registers = 64;  // Left alone, nvcc takes so many that a unit holds one workgroup.
   struct Shared {
     Tile tile;
     unsigned shifts[Tile::bins];  ///< From a position in the ordered tile to one in the output.
@@ -32,8 +33,9 @@ struct ScatterKernel {
   SortArrays<Bits> arrays;
   std::int64_t n;
   int value_words;
-  Digit<Bits> digit_of;
-  Bits last_key;
+  Digit digit_of;
+  KeyCode<Bits> encode;
+  KeyCode<Bits> decode;
   DigitOffsets offsets;
 
   JARNEVON_DEVICE void operator()(backend::Thread const& thread, Shared& shared) const {
@@ -43,7 +45,8 @@ struct ScatterKernel {
 
     Bits keys[items];
     unsigned ranks[items];
-    Tile::load(thread, arrays.keys + begin, 1, count, last_key, keys);
+    Tile::load(thread, arrays.keys + begin, 1, count, encode.last_key(), keys);
+    encode.apply(keys);
     unsigned const total = shared.tile.count(thread, digit_of, keys, ranks);
     if (chained() && tile > 0 && thread.index() < Tile::bins) {
       chain(thread).publish(thread, tile, LookBack::has_count, total);
@@ -57,25 +60,38 @@ struct ScatterKernel {
     unsigned targets[items];
     JARNEVON_UNROLL
     for (int i = 0; i < items; ++i) {
-      int const at = i * workgroup_size + thread.index();
-      Bits const key = shared.tile.keys[at];
-      targets[i] = shared.shifts[digit_of(key)] + at;
-      if (at < count) arrays.sorted_keys[targets[i]] = key;
+      keys[i] = shared.tile.keys[i * workgroup_size + thread.index()];
+      targets[i] = shared.shifts[digit_of(keys[i])] + i * workgroup_size + thread.index();
     }
+    decode.apply(keys);
+    store(thread, keys, targets, count, arrays.sorted_keys);
 
+    if (value_words == 0) return;
+    JARNEVON_UNROLL
+    for (unsigned& place : targets) place *= value_words;
     for (int word = 0; word < value_words; ++word) {
       unsigned values[items];
       Tile::load(thread, arrays.values + begin * value_words + word, value_words, count, 0U, values);
       shared.tile.follow(thread, values, ranks);
       JARNEVON_UNROLL
-      for (int i = 0; i < items; ++i) {
-        int const at = i * workgroup_size + thread.index();
-        if (at < count) (arrays.sorted_values + word)[std::int64_t{targets[i]} * value_words] = shared.tile.words[at];
-      }
+      for (int i = 0; i < items; ++i) values[i] = shared.tile.words[i * workgroup_size + thread.index()];
+      store(thread, values, targets, count, arrays.sorted_values);
+      JARNEVON_UNROLL
+      for (unsigned& place : targets) ++place;
     }
   }
 
  private:
+  template <class T>
+  JARNEVON_DEVICE static void store(backend::Thread const& thread, T const (&own)[items],
+                                    unsigned const (&targets)[items], int count, T* to) {
+    int const left = count - thread.index();
+    JARNEVON_UNROLL
+    for (int i = 0; i < items; ++i) {
+      if (i * workgroup_size < left) to[targets[i]] = own[i];
+    }
+  }
+
   JARNEVON_DEVICE bool chained() const { return offsets.earlier == nullptr; }
   JARNEVON_DEVICE LookBack chain(backend::Thread const& thread) const {
     return {offsets.look_back + thread.index(), Tile::bins};
@@ -138,24 +154,27 @@ struct PingPong {
   }
 };
 
-/// Runs every pass. `count(pass, keys, offsets)` first launches whatever the pass needs, and fills in `offsets`.
+/// Runs every pass. `count(pass, keys, encode, offsets)` first launches whatever the pass needs, and fills in
+/// `offsets`.
 template <class Tile, class Bits, class Count>
-Status scatter_passes(Call<SortShape> const& call, SortArrays<Bits> const& arrays, Digits<Bits> const& digits,
+Status scatter_passes(Call<SortShape> const& call, SortArrays<Bits> const& arrays, Digits const& digits,
                       Count const& count) {
   auto const& shape = call.workload;
+  auto const code = KeyCode<Bits>::encoding(shape);
   int const value_words = shape.value_bytes / 4;
-  PingPong<Bits> const keys{arrays.keys, arrays.sorted_keys, call.workspace_as<Bits>(), digits.passes()};
+  PingPong<Bits> const keys{arrays.keys, arrays.sorted_keys, call.workspace_as<Bits>(), digits.passes};
   PingPong<unsigned> const values{arrays.values, arrays.sorted_values,
-                                  call.workspace_as<unsigned>() + spare_key_bytes(shape) / 4, digits.passes()};
+                                  call.workspace_as<unsigned>() + spare_key_bytes(shape) / 4, digits.passes};
   JARNEVON_TRY(keys.protect_input(shape.n, call.stream));
   JARNEVON_TRY(values.protect_input(shape.n * value_words, call.stream));
-  for (int pass = 0; pass < digits.passes(); ++pass) {
+  for (int pass = 0; pass < digits.passes; ++pass) {
+    auto const encode = pass == 0 ? code : KeyCode<Bits>{};
+    auto const decode = pass + 1 == digits.passes ? code.inverse() : KeyCode<Bits>{};
     DigitOffsets offsets;
-    JARNEVON_TRY(count(pass, keys.source(pass), offsets));
+    JARNEVON_TRY(count(pass, keys.source(pass), encode, offsets));
     SortArrays<Bits> const moved{keys.source(pass), keys.target(pass), values.source(pass), values.target(pass)};
-    JARNEVON_TRY(
-        call.launch(cost::ceil_div(shape.n, Tile::size),
-                    ScatterKernel<Tile>{moved, shape.n, value_words, digits[pass], digits.last_key(), offsets}));
+    JARNEVON_TRY(call.launch(cost::ceil_div(shape.n, Tile::size),
+                             ScatterKernel<Tile>{moved, shape.n, value_words, digits[pass], encode, decode, offsets}));
   }
   return {};
 }

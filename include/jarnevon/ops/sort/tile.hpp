@@ -47,15 +47,17 @@ struct SortTile {
       JARNEVON_UNROLL
       for (int i = 0; i < Items; ++i) into[i] = first[i * thread.subgroup_size()];
     } else {
+      T const* next = from + position(thread, 0) * stride;
+      int const left = count - position(thread, 0);
       JARNEVON_UNROLL
-      for (int i = 0; i < Items; ++i) {
-        into[i] = position(thread, i) < count ? from[static_cast<unsigned>(position(thread, i) * stride)] : padding;
+      for (int i = 0; i < Items; ++i, next += thread.subgroup_size() * stride) {
+        into[i] = i * thread.subgroup_size() < left ? *next : padding;
       }
     }
   }
 
   /// Gives each key its rank among its subgroup's keys of the same digit. Thread d gets the tile's count of digit d.
-  JARNEVON_DEVICE unsigned count(backend::Thread const& thread, Digit<Bits> const& digit_of, Bits const (&own)[Items],
+  JARNEVON_DEVICE unsigned count(backend::Thread const& thread, Digit const& digit_of, Bits const (&own)[Items],
                                  unsigned (&ranks)[Items]) {
     int const width = thread.subgroup_size();
     for (int bin = thread.lane(); bin < bins; bin += width) counters.counts[thread.subgroup()][bin] = 0;
@@ -65,16 +67,15 @@ struct SortTile {
     thread.subgroup_barrier();
 
     std::uint64_t const lower_lanes = (std::uint64_t{1} << thread.lane()) - 1;
+    std::uint64_t const higher_lanes = ~lower_lanes << 1;
     JARNEVON_UNROLL
     for (int i = 0; i < Items; ++i) {
       unsigned const digit = digit_of(own[i]);
       std::uint64_t const peers = lanes_with(thread, digit);
-      unsigned const earlier = counters.counts[thread.subgroup()][digit];
-      ranks[i] = earlier + thread.count_lanes(peers & lower_lanes);
+      std::uint16_t& counter = counters.counts[thread.subgroup()][digit];
+      ranks[i] = counter + thread.count_lanes(peers & lower_lanes);
       thread.subgroup_barrier();
-      if (ranks[i] == earlier) {
-        counters.counts[thread.subgroup()][digit] = static_cast<std::uint16_t>(earlier + thread.count_lanes(peers));
-      }
+      if ((peers & higher_lanes) == 0) counter = static_cast<std::uint16_t>(ranks[i] + 1);
       if constexpr (!Ballots) counters.lanes[thread.index() / 32][digit] = 0;
       thread.subgroup_barrier();
     }
@@ -90,7 +91,7 @@ struct SortTile {
 
   /// Turns the results of `count` into positions in the ordered tile, and puts the keys there; a barrier must follow.
   /// Thread d gets the position of the first key with digit d.
-  JARNEVON_DEVICE unsigned order(backend::Thread const& thread, Digit<Bits> const& digit_of, Bits const (&own)[Items],
+  JARNEVON_DEVICE unsigned order(backend::Thread const& thread, Digit const& digit_of, Bits const (&own)[Items],
                                  unsigned total, unsigned (&ranks)[Items]) {
     unsigned const first = scan(thread, total).before;
     if (thread.index() < bins) {
@@ -123,18 +124,12 @@ struct SortTile {
  private:
   /// A bit for each lane of the subgroup that holds the same digit.
   JARNEVON_DEVICE std::uint64_t lanes_with(backend::Thread const& thread, unsigned digit) {
-    bool const wide = thread.subgroup_size() == 64;
     if constexpr (Ballots) {
-      std::uint64_t others = wide ? 0 : ~std::uint64_t{0} << 32;
-      JARNEVON_UNROLL
-      for (int bit = 0; bit < RadixBits; ++bit) {
-        int const spread = static_cast<int>(digit << (31 - bit)) >> 31;  // The bit, in every position.
-        others |= thread.ballot(spread != 0) ^ static_cast<std::uint64_t>(spread);
-      }
-      return ~others;
+      return thread.match<RadixBits>(digit);
     } else {
       thread.atomic_add(&counters.lanes[thread.index() / 32][digit], 1U << thread.index() % 32);
       thread.subgroup_barrier();
+      bool const wide = thread.subgroup_size() == 64;
       int const row = wide ? 2 * thread.subgroup() : thread.subgroup();
       return counters.lanes[row][digit] | (wide ? std::uint64_t{counters.lanes[row + 1][digit]} << 32 : 0);
     }

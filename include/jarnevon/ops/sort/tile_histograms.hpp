@@ -70,16 +70,17 @@ struct TileHistograms {
     using Tile = detail::SortTileOf<C, Bits>;
     auto const& shape = call.workload;
     if (shape.n == 0) return {};
-    detail::Digits<Bits> const digits{shape, C::config.radix_bits};
+    detail::Digits const digits{shape, C::config.radix_bits};
     auto const tiles = cost::ceil_div(shape.n, Tile::size);
     unsigned* const totals = detail::sort_counters(call);
     unsigned* const counts = totals + Tile::bins;
     return detail::scatter_passes<Tile>(
-        call, arrays, digits, [&](int pass, Bits const* keys, detail::DigitOffsets& offsets) {
+        call, arrays, digits,
+        [&](int pass, Bits const* keys, detail::KeyCode<Bits> encode, detail::DigitOffsets& offsets) {
           offsets.totals = totals;
           offsets.earlier = counts;
           JARNEVON_TRY(call.launch(
-              tiles, detail::HistogramKernel<Bits>{keys, shape.n, Tile::size, digits, pass, 1, true, counts}));
+              tiles, detail::HistogramKernel<Bits>{keys, shape.n, Tile::size, encode, digits, pass, 1, true, counts}));
           return call.launch(Tile::bins, detail::ScanTilesKernel<scan_size>{counts, tiles, totals});
         });
   }

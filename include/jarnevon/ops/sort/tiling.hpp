@@ -27,12 +27,12 @@ struct SortTiling {
     int const counters = bins() * (2 * rows + 4 * (ballots ? 1 : rows));
     return std::max(counters, workgroup_size * bytes_per_thread) + 4 * rows;
   }
-  constexpr cost::Resources resources() const { return {workgroup_size, 24 + bytes_per_thread, lds_bytes()}; }
+  constexpr cost::Resources resources() const { return {workgroup_size, 64, lds_bytes()}; }
 
   /// Instructions for one key in one pass. A ballot of 64 lanes is two words; LDS atomics cost conflicts.
   constexpr int instructions(SortShape const& shape, Device const& device) const {
-    int const matching = ballots ? radix_bits * (device.subgroup_size == 64 ? 6 : 4) : 40;
-    return 40 + matching + 2 * shape.value_bytes + 8 * (workgroup_size / device.subgroup_size) / items(shape);
+    int const matching = ballots ? radix_bits * (device.subgroup_size == 64 ? 6 : 3) : 32;
+    return 45 + matching + 2 * shape.value_bytes + 8 * (workgroup_size / device.subgroup_size) / items(shape);
   }
 
   /// One pass over one tile, in a compute unit that has nothing else to do.

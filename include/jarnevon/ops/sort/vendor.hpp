@@ -8,6 +8,7 @@
 #include <jarnevon/ops/sort/tiling.hpp>
 
 #if defined(__HIP__)
+#include <iostream>  // rocPRIM 5 uses it without including it.
 #include <rocprim/device/device_radix_sort.hpp>
 #elif defined(__CUDACC__)
 #include <cub/device/device_radix_sort.cuh>
@@ -75,6 +76,8 @@ struct Rocprim {
 
   constexpr Support supports(SortShape const& shape, Device const& device) const {
     if (device.vendor != Vendor::amd) return unsupported("rocPRIM needs an AMD GPU");
+    // To mask such a range, rocPRIM 5 shifts by the key's whole width.
+    if (shape.skip_low_bits > 0 && shape.skip_high_bits == 0) return unsupported("the bit range ends at the top bit");
     return detail::VendorSort{signed_keys, descending}.supports(shape);
   }
   constexpr Determinism determinism(SortShape const& /*shape*/) const { return Determinism::any_table; }
