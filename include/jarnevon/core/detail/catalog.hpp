@@ -80,6 +80,10 @@ template <class Op, class C>
 JARNEVON_LOCAL inline constexpr CandidateInfo candidate_info{C::id(), revision_of<typename C::Strategy>(),
                                                              is_general<Op>(C::config)};
 
+/// Up to this many candidates are scored one by one, so that an inlined scorer's arithmetic on its parameters folds.
+/// More share a loop for each family, which keeps their code small.
+inline constexpr std::size_t max_unrolled_candidates = 32;
+
 template <class Op, class = std::make_index_sequence<Numbering<Op>::count>>
 struct JARNEVON_LOCAL Catalog;
 
@@ -124,30 +128,43 @@ struct JARNEVON_LOCAL Catalog<Op, std::index_sequence<Index...>> : Numbering<Op>
     });
   }
 
+  /// Replaces `choice` if the candidate at `index` can run and beats it.
+  template <class Strategy>
+  JARNEVON_INLINE static constexpr void consider(Strategy const& config, std::size_t index, Workload const& workload,
+                                                 Query const& query, std::span<std::uint8_t const> excluded,
+                                                 Choice& choice) {
+    if (!excluded.empty() && excluded[index] != 0) return;
+    auto const fitness = check_config(config, workload, query.device, query.requirements);
+    if (!fitness.support) return;
+    auto const scored = config.score(workload, query.device);
+    if (choice.index != no_candidate &&
+        (scored.value < choice.score || (scored.value == choice.score && sorts_before(choice.index, index)))) {
+      return;
+    }
+    choice.index = static_cast<int>(index);
+    choice.score = scored.value;
+    choice.workspace_bytes = fitness.workspace_bytes;
+    choice.reason = scored.reason;
+  }
+
+  JARNEVON_NOINLINE static constexpr bool sorts_before(int index, std::size_t other) {
+    return candidates[static_cast<std::size_t>(index)].id < candidates[other].id;
+  }
+
   static constexpr Choice best(Query const& query, std::span<std::uint8_t const> excluded) {
     auto const workload = decode<Workload>(query.words);
     if (auto const support = accepts<Op>(workload); !support) return {.reason = support.refusal};
     Choice choice{.reason = "no candidate can run this call"};
-    std::size_t index = 0;
-    auto const consider = [&](auto const& family) {
-      for (std::size_t i = 0; i < family.size; ++i, ++index) {
-        if (!excluded.empty() && excluded[index] != 0) continue;
-        auto const fitness = check_config(family.configs[i], workload, query.device, query.requirements);
-        if (!fitness.support) continue;
-        auto const scored = family.configs[i].score(workload, query.device);
-        if (choice.index != no_candidate &&
-            (scored.value < choice.score ||
-             (scored.value == choice.score &&
-              candidates[static_cast<std::size_t>(choice.index)].id < candidates[index].id))) {
-          continue;
-        }
-        choice = Choice{.index = static_cast<int>(index),
-                        .score = scored.value,
-                        .workspace_bytes = fitness.workspace_bytes,
-                        .reason = scored.reason};
-      }
-    };
-    boost::hana::unpack(families, [&](auto const&... family) { (consider(family), ...); });
+    if constexpr (sizeof...(Index) <= max_unrolled_candidates) {
+      (consider(CandidateAt<Op, Index>::config, Index, workload, query, excluded, choice), ...);
+    } else {
+      std::size_t index = 0;
+      auto const consider_all = [&](auto const& family) {
+        for (std::size_t i = 0; i < family.size; ++i)
+          consider(family.configs[i], index++, workload, query, excluded, choice);
+      };
+      boost::hana::unpack(families, [&](auto const&... family) { (consider_all(family), ...); });
+    }
     return choice;
   }
 };

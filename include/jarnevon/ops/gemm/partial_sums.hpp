@@ -10,7 +10,7 @@
 namespace jarnevon::detail {
 
 /// How many ways to split k so that `blocks` of C become about `wanted` workgroups, each at least `least_depth` deep.
-constexpr int split_count(std::int64_t blocks, int wanted, std::int64_t k, int least_depth) {
+JARNEVON_INLINE constexpr int split_count(std::int64_t blocks, int wanted, std::int64_t k, int least_depth) {
   constexpr std::int64_t most = 256;
   auto const by_device = wanted / static_cast<int>(std::clamp<std::int64_t>(blocks, 1, wanted));
   return static_cast<int>(std::clamp<std::int64_t>(std::min<std::int64_t>(by_device, k / least_depth), 1, most));

@@ -22,8 +22,8 @@ struct GemmTiling {
 
   /// Elements in one load.
   constexpr int width(Scalar type) const { return std::min(vector_width, type == Scalar::f64 ? 2 : 4); }
-  constexpr std::int64_t blocks(GemmShape const& shape) const {
-    return cost::ceil_div(shape.m, m) * cost::ceil_div(shape.n, n) * shape.batch;
+  JARNEVON_INLINE constexpr std::int64_t blocks(GemmShape const& shape) const {
+    return static_cast<std::int64_t>(pieces(shape.m, m) * pieces(shape.n, n)) * shape.batch;
   }
   constexpr cost::Tile tile(Scalar type, int splits) const {
     return {m, n, k, workgroup_size(), 2, width(type) * element_bytes(type), splits};
