@@ -20,6 +20,9 @@
 #include <ClpEventHandler.hpp>
 #include <OsiClpSolverInterface.hpp>
 
+// It needs CbcModel.hpp first.
+#include <CbcCutGenerator.hpp>
+
 #include <jarnevon/optimize/program.hpp>
 
 namespace jarnevon::detail::milp {
@@ -46,6 +49,9 @@ struct Watch {
     return expired;
   }
 };
+
+inline double lowest(Row const& row) { return row.relation == Relation::at_most ? -COIN_DBL_MAX : row.constant; }
+inline double highest(Row const& row) { return row.relation == Relation::at_least ? COIN_DBL_MAX : row.constant; }
 
 class SimplexWatcher : public ClpEventHandler {
  public:
@@ -82,6 +88,40 @@ class SearchWatcher : public CbcEventHandler {
   Watch* watch_;
 };
 
+class LazyRows : public CglCutGenerator {
+ public:
+  explicit LazyRows(Limits const& limits) : limits_(&limits) {}
+
+  void generateCuts(OsiSolverInterface const& solver, OsiCuts& cuts, CglTreeInfo const /*info*/) override {
+    for (Row const& row :
+         limits_->lazy_rows({solver.getColSolution(), solver.getColSolution() + solver.getNumCols()})) {
+      CoinPackedVector terms;
+      for (Term const term : merged_terms(row)) terms.insert(term.variable, term.coefficient);
+      OsiRowCut cut;
+      cut.setRow(terms);
+      cut.setLb(lowest(row));
+      cut.setUb(highest(row));
+      cuts.insert(cut);
+    }
+  }
+  [[nodiscard]] CglCutGenerator* clone() const override { return new LazyRows(*this); }
+
+ private:
+  Limits const* limits_;
+};
+
+/// CBC fixes a variable that no row holds back, which is wrong while some rows are still to come.
+class IncompleteRelaxation : public OsiClpSolverInterface {
+ public:
+  explicit IncompleteRelaxation(OsiClpSolverInterface const& other)
+      : OsiSolverInterface(other), OsiClpSolverInterface(other) {}
+
+  int tightenBounds(int /*lightweight*/) override { return 0; }
+  [[nodiscard]] OsiSolverInterface* clone(bool copy_data) const override {
+    return copy_data ? new IncompleteRelaxation(*this) : new IncompleteRelaxation(OsiClpSolverInterface{});
+  }
+};
+
 inline void load(OsiClpSolverInterface& solver, Program const& program) {
   auto const finite = [](double value) { return std::clamp(value, -COIN_DBL_MAX, COIN_DBL_MAX); };
   std::vector<double> lower;
@@ -103,8 +143,8 @@ inline void load(OsiClpSolverInterface& solver, Program const& program) {
       coefficients.push_back(term.coefficient);
     }
     starts.push_back(static_cast<CoinBigIndex>(columns.size()));
-    row_lower.push_back(row.relation == Relation::at_most ? -COIN_DBL_MAX : row.constant);
-    row_upper.push_back(row.relation == Relation::at_least ? COIN_DBL_MAX : row.constant);
+    row_lower.push_back(lowest(row));
+    row_upper.push_back(highest(row));
   }
   CoinPackedMatrix const matrix(false, static_cast<int>(costs.size()), static_cast<int>(program.rows.size()),
                                 starts.back(), coefficients.data(), columns.data(), starts.data(), nullptr);
@@ -115,11 +155,36 @@ inline void load(OsiClpSolverInterface& solver, Program const& program) {
 }
 
 /// The model keeps copies of the generators and heuristics.
-inline void configure(CbcModel& model, Limits const& limits) {
+inline void configure(CbcModel& model, Program const& program, Limits const& limits) {
   constexpr double resolution = 1e-9;
   model.setLogLevel(0);
+  model.setMaximumNodes(limits.nodes);
+  constexpr int nodes_between_bounds = 50;
+  model.setPrintFrequency(nodes_between_bounds);
   model.setAllowableGap(resolution);
   model.setCutoffIncrement(resolution);
+  // CBC puts low numbers first, and gives negative ones another meaning.
+  int highest_priority = 0;
+  for (Variable const& variable : program.variables) highest_priority = std::max(highest_priority, variable.priority);
+  model.findIntegers(false);
+  for (int i = 0; highest_priority > 0 && i < model.numberObjects(); ++i) {
+    OsiObject& object = *model.modifiableObject(i);
+    object.setPriority(highest_priority + 1 - program.variables[object.columnNumber()].priority);
+  }
+  if (limits.lazy_rows) {
+    constexpr int at_every_node = 1;
+    constexpr int at_every_depth = 999'999;
+    constexpr int until_none_is_violated = 1000;
+    LazyRows generator(limits);
+    model.addCutGenerator(&generator, at_every_node);
+    model.cutGenerator(0)->setMustCallAgain(true);
+    model.setWhenCuts(at_every_depth);
+    model.setMinimumDrop(0);
+    model.setMaximumCutPasses(until_none_is_violated);
+    // Strong branching would spend its time on relaxations that lack those rows.
+    model.setNumberStrong(0);
+    model.setNumberBeforeTrust(0);
+  }
   if (limits.cuts) {
     constexpr int where_they_pay = -1;
     CglProbing probing;
@@ -169,6 +234,8 @@ inline Solution solve(Program const& program, Limits const& limits = {}) {
   OsiClpSolverInterface relaxation;
   relaxation.messageHandler()->setLogLevel(0);
   load(relaxation, program);
+  // Scaling would be done again at every node that gains a row.
+  if (limits.lazy_rows) relaxation.setHintParam(OsiDoScale, false, OsiHintTry);
   SimplexWatcher const simplex_watcher(watch);
   relaxation.getModelPtr()->passInEventHandler(&simplex_watcher);
   relaxation.resolve();
@@ -176,8 +243,14 @@ inline Solution solve(Program const& program, Limits const& limits = {}) {
   if (!relaxation.isProvenOptimal()) throw std::runtime_error("the integer program is unbounded or badly scaled");
   watch.bound = relaxation.getObjValue() + program.offset;
 
-  CbcModel model(relaxation);
-  configure(model, limits);
+  if (relaxation.getNumIntegers() == 0) {
+    offer(solution, program, {relaxation.getColSolution(), relaxation.getColSolution() + program.variables.size()});
+    return finish(infinity);
+  }
+
+  CbcModel model = limits.lazy_rows ? CbcModel(IncompleteRelaxation(relaxation)) : CbcModel(relaxation);
+  configure(model, program, limits);
+
   // CBC's own relative gap would leave the offset out.
   double const gap = limits.relative_gap * std::max({watch.bound, -solution.objective, 0.0});
   model.setAllowableGap(std::max(model.getAllowableGap(), gap));
@@ -189,8 +262,18 @@ inline Solution solve(Program const& program, Limits const& limits = {}) {
     model.setCutoff(solution.objective - program.offset - model.getCutoffIncrement());
   }
   model.branchAndBound();
+  if (!watch.expired && model.isNodeLimitReached()) {
+    watch.bound = std::max(watch.bound, model.getBestPossibleObjValue() + program.offset - gap);
+    watch.expired = true;
+  }
   if (double const* const best = model.bestSolution()) {
     offer(solution, program, {best, best + program.variables.size()});
+    // CBC has pruned with its own solution. If that fails our check, it proves no more than a bound.
+    double const claimed = model.getObjValue() + program.offset;
+    if (!watch.expired && claimed < solution.objective - (1e-7 * std::max(1.0, std::abs(claimed)))) {
+      watch.bound = std::max(watch.bound, claimed - gap);
+      watch.expired = true;
+    }
   }
   if (model.isAbandoned()) throw std::runtime_error("the solver gave up on a badly scaled integer program");
   return finish(gap > 0 ? std::max(watch.bound, solution.objective - gap) : infinity);

@@ -23,6 +23,8 @@ struct Variable {
   double upper = infinity;
   double cost = 0;
   bool integer = false;
+  /// The search branches on higher priorities first.
+  int priority = 0;
 };
 
 struct Term {
@@ -32,7 +34,8 @@ struct Term {
 
 enum class Relation { at_most, at_least, equal };
 
-/// One constraint. A variable may appear in several terms, which then add up.
+/// One constraint. A variable may appear in several terms, which then add up. Leave out coefficients that are only
+/// rounding error: with one of 1e-14 beside others near 1, CBC has called a wrong solution optimal.
 struct Row {
   std::string name{};
   std::vector<Term> terms{};
@@ -105,11 +108,16 @@ inline bool is_feasible(Program const& program, std::vector<double> const& value
 struct Limits {
   /// Wall-clock time.
   double seconds = infinity;
+  /// Nodes of the search tree. Running out ends like the time limit, but at the same place on every run.
+  int nodes = std::numeric_limits<int>::max();
   /// Stop, as optimal, once objective minus bound is at most this fraction of the objective.
   double relative_gap = 0;
   /// Cutting planes and the solver's own heuristics. A tight model with a good start is often faster without.
   bool cuts = true;
   bool heuristics = true;
+  /// Rows left out of the program that a relaxed solution violates. They are asked for at each node of the search, but
+  /// the solution returned may still violate some.
+  std::function<std::vector<Row>(std::vector<double> const& values)> lazy_rows{};
   /// Called about once a second with the best objective and bound so far.
   std::function<void(double objective, double bound)> progress{};
 };
