@@ -3,6 +3,9 @@ include_guard(GLOBAL)
 
 # jarnevon_use(<component>...) defines jarnevon::<component> for: core backend blas optimize cli.
 function(jarnevon_use)
+  if("optimize" IN_LIST ARGN)
+    list(PREPEND ARGN optimize)  # Before cli, which gains commands from it.
+  endif()
   foreach(component IN LISTS ARGN)
     if(NOT TARGET jarnevon::${component})
       cmake_language(CALL _jarnevon_define_${component})
@@ -78,6 +81,13 @@ function(_jarnevon_define_cli)
     embed explain import import/gemm_log import/tuner_json inputs profile profile_input run table_check table_merge
     table_show tune)
   _jarnevon_cli_group(learning evaluate evaluate_study fit rank report)
+
+  # The commands that need a solver come with `optimize`.
+  if(TARGET jarnevon::optimize)
+    target_link_libraries(jarnevon_cli PRIVATE jarnevon::optimize)
+    target_compile_definitions(jarnevon_cli PRIVATE JARNEVON_OPTIMIZE)
+    _jarnevon_cli_group(optimizing schedule schedule_json)
+  endif()
 endfunction()
 
 # Each group is one translation unit, because its files share most of their headers.

@@ -17,6 +17,7 @@
 #include "rank.hpp"
 #include "report.hpp"
 #include "run.hpp"
+#include "schedule.hpp"
 #include "table.hpp"
 #include "tune.hpp"
 
@@ -59,6 +60,9 @@ void add_commands(CommandGroup const& commands) {
   commands.add<RankCommand>("rank");
   commands.add<EvaluateCommand>("evaluate");
   commands.add<EmbedCommand>("embed");
+#ifdef JARNEVON_OPTIMIZE
+  commands.add<ScheduleCommand>("schedule");
+#endif
   commands.add<ReportCommand>("report");
 }
 

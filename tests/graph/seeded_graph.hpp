@@ -25,18 +25,22 @@ using Shape = std::vector<Node>;
 inline Node loop(int again, int out) { return {{again, out}, true}; }
 
 /// Six blocks with two nested loops.
-inline std::vector<Shape> const nested_loops{
-    {{{1}}, {{2}}, {{3}}, loop(2, 4), loop(1, 5), {}},       // An inner loop of two blocks.
-    {{{1}}, {{2}}, loop(3, 4), {{2}}, loop(1, 5), {}},       // An inner loop that tests first.
-    {{{1}}, {{2}}, loop(2, 3), {{4}}, loop(1, 5), {}},       // An inner loop of one block.
-    {{{1}}, {{2, 3}}, {{3}}, loop(3, 4), loop(1, 5), {}},    // A branch in the outer loop.
-    {{{1}}, {{2}}, {{3, 4}}, {{4}}, {{2, 1, 5}, true}, {}},  // A branch in the inner loop.
-};
+inline Shape nested_loops(unsigned seed) {
+  std::vector<Shape> const shapes{
+      {{{1}}, {{2}}, {{3}}, loop(2, 4), loop(1, 5), {}},       // An inner loop of two blocks.
+      {{{1}}, {{2}}, loop(3, 4), {{2}}, loop(1, 5), {}},       // An inner loop that tests first.
+      {{{1}}, {{2}}, loop(2, 3), {{4}}, loop(1, 5), {}},       // An inner loop of one block.
+      {{{1}}, {{2, 3}}, {{3}}, loop(3, 4), loop(1, 5), {}},    // A branch in the outer loop.
+      {{{1}}, {{2}}, {{3, 4}}, {{4}}, {{2, 1, 5}, true}, {}},  // A branch in the inner loop.
+  };
+  return shapes[seed % shapes.size()];
+}
 
-/// Twenty blocks: an outer loop around two inner ones, with five branches.
-inline Shape const twenty_blocks{{{1, 2}},   {{2}},       {{3}},      {{4}},  {{5, 6}},     {{7}},      {{7}},
-                                 loop(4, 8), {{9, 10}},   {{10}},     {{11}}, loop(12, 15), {{13, 14}}, {{14}},
-                                 {{11}},     loop(3, 16), {{17, 18}}, {{19}}, {{19}},       {}};
+/// An outer loop around two inner ones, with five branches.
+inline Shape twenty_blocks() {
+  return {{{1, 2}}, {{2}},        {{3}},      {{4}},  {{5, 6}}, {{7}},       {{7}},      loop(4, 8), {{9, 10}}, {{10}},
+          {{11}},   loop(12, 15), {{13, 14}}, {{14}}, {{11}},   loop(3, 16), {{17, 18}}, {{19}},     {{19}},    {}};
+}
 
 struct Recipe {
   Shape shape{};
@@ -162,7 +166,7 @@ class Generator {
     if (chance(recipe_.setups)) {
       operation.candidates[0].setup = builder_.add(block, {.name = "setup" + name,
                                                            .reads = {pick(chance(0.3) ? states_ : inputs_)},
-                                                           .writes = {builder_.temporary("s" + name)},
+                                                           .writes = {builder_.temporary("prepared" + name)},
                                                            .candidates = candidates()});
     }
     bool const updates = chance(0.4);

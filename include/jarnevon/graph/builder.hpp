@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <jarnevon/graph/detail/check_graph.hpp>
 #include <jarnevon/graph/detail/control_flow.hpp>
+#include <jarnevon/graph/detail/profiled_frequency.hpp>
 #include <jarnevon/graph/graph.hpp>
 #include <jarnevon/tune/error.hpp>
 
@@ -19,10 +22,10 @@ class GraphBuilder {
   explicit GraphBuilder(GraphLimits const& limits = {}) : parts_{.limits = limits} {}
 
   /// A buffer whose contents the caller provides, or wants afterwards.
-  BufferId buffer(std::string name) { return append<BufferId>(parts_.buffers, {std::move(name), false}); }
+  BufferId buffer(std::string name) { return add_buffer({std::move(name), false}); }
 
   /// A buffer whose contents matter only while the graph runs.
-  BufferId temporary(std::string name) { return append<BufferId>(parts_.buffers, {std::move(name), true}); }
+  BufferId temporary(std::string name) { return add_buffer({std::move(name), true}); }
 
   /// The graph starts at the first block, and ends after any block that goes nowhere.
   BlockId block(std::string name, double frequency = 1) {
@@ -48,9 +51,18 @@ class GraphBuilder {
   }
 
   /// A dependence that no buffer shows.
-  void order(OperationId first, OperationId second) { orderings_.emplace_back(first, second); }
+  void order(OperationId first, OperationId second) { orderings_.emplace(first, second); }
 
   void set_frequency(BlockId block, double frequency) { at(parts_.blocks, block, "block").frequency = frequency; }
+
+  /// Sets the frequencies of `blocks`, once their operations are added, to the most that the profile's calls allow.
+  void take_frequencies(Profile const& profile, std::vector<BlockId> const& blocks) {
+    for (BlockId const block : blocks) set_frequency(block, 0);
+    auto const given = parts_.blocks;
+    for (BlockId const block : blocks) {
+      set_frequency(block, detail::profiled_frequency(profile, parts_.operations, given, given[block]));
+    }
+  }
 
   [[nodiscard]] Graph build() const {
     detail::GraphParts parts = parts_;
@@ -80,8 +92,19 @@ class GraphBuilder {
     return items[id];
   }
 
+  template <class Id>
+  static void remove_repeats(std::vector<Id>& ids) {
+    std::set<Id> seen;
+    std::erase_if(ids, [&](Id id) { return !seen.insert(id).second; });
+  }
+
   static void check_room(std::size_t count, std::size_t limit, std::string const& kind) {
     if (count == limit) throw InputError("a graph has at most " + std::to_string(limit) + ' ' + kind);
+  }
+
+  BufferId add_buffer(GraphBuffer buffer) {
+    check_room(parts_.buffers.size(), max_graph_buffers, "buffers");
+    return append<BufferId>(parts_.buffers, std::move(buffer));
   }
 
   static void check_parts(detail::GraphParts& parts) {
@@ -90,7 +113,9 @@ class GraphBuilder {
     detail::check_names(parts.buffers, &GraphBuffer::name, "buffers");
     detail::check_names(parts.blocks, &GraphBlock::name, "blocks");
     detail::check_names(parts.operations, &GraphOperation::name, "operations");
-    for (GraphOperation const& operation : parts.operations) {
+    for (GraphOperation& operation : parts.operations) {
+      remove_repeats(operation.reads);
+      remove_repeats(operation.writes);
       std::string const where = " in operation " + detail::in_quotes(operation.name);
       for (BufferId const id : operation.reads) at(parts.buffers, id, "buffer" + where);
       for (BufferId const id : operation.writes) at(parts.buffers, id, "buffer" + where);
@@ -99,7 +124,9 @@ class GraphBuilder {
       }
       detail::check_candidates(parts, operation);
     }
-    for (GraphBlock const& block : parts.blocks) {
+    for (GraphBlock& block : parts.blocks) {
+      remove_repeats(block.condition);
+      remove_repeats(block.next);
       std::string const where = " after block " + detail::in_quotes(block.name);
       for (BufferId const id : block.condition) at(parts.buffers, id, "buffer" + where);
       for (BlockId const id : block.next) at(parts.blocks, id, "block" + where);
@@ -117,11 +144,12 @@ class GraphBuilder {
   }
 
   void add_orderings(detail::GraphParts& parts) const {
+    std::optional<OperationId> previous;
     for (auto const& [first, second] : orderings_) {
       GraphOperation& earlier = at(parts.operations, first, "operation");
-      auto const token = append<BufferId>(parts.buffers, {earlier.name, true});
-      earlier.writes.push_back(token);
-      at(parts.operations, second, "operation").reads.push_back(token);
+      if (std::exchange(previous, first) != first)
+        earlier.writes.push_back(append<BufferId>(parts.buffers, {earlier.name, true}));
+      at(parts.operations, second, "operation").reads.push_back(earlier.writes.back());
     }
   }
 
@@ -151,7 +179,7 @@ class GraphBuilder {
   }
 
   detail::GraphParts parts_;
-  std::vector<std::pair<OperationId, OperationId>> orderings_;
+  std::set<std::pair<OperationId, OperationId>> orderings_;
 };
 
 }  // namespace jarnevon

@@ -16,6 +16,8 @@ enum BlockId : int {};
 
 inline constexpr int max_graph_operations = 256;
 inline constexpr int max_graph_blocks = 64;
+inline constexpr int max_graph_buffers = 1024;
+inline constexpr int max_graph_candidates = 4096;  ///< Of one operation.
 inline constexpr int max_graph_streams = 8;
 
 /// Every step's workspace starts at a multiple of this.
@@ -55,8 +57,10 @@ struct GraphOperation {
   std::vector<GraphCandidate> candidates{};
   /// It does more than write its buffers: it stays in its block, and in order with others like it.
   bool side_effects = false;
-  /// What it computes, and where. A plan is stale once this text changes.
-  std::string identity{};
+  /// What it computes, as tables and profiles spell it, and with which kernels. A plan is stale once any changes.
+  std::string kind{};
+  std::string workload{};
+  std::string revision{};
 };
 
 /// Operations that run one after another in program order, and where control goes next.

@@ -45,6 +45,9 @@ inline void check_limits(GraphLimits const& limits) {
 inline void check_candidates(GraphParts const& parts, GraphOperation const& operation) {
   std::string const name = "operation " + in_quotes(operation.name);
   if (operation.candidates.empty()) throw InputError(name + " has no candidates");
+  if (operation.candidates.size() > max_graph_candidates) {
+    throw InputError(name + " has more than " + std::to_string(max_graph_candidates) + " candidates");
+  }
   check_names(operation.candidates, &GraphCandidate::id, "candidates of " + name);
   GraphCandidate const* smallest = &operation.candidates.front();
   for (GraphCandidate const& candidate : operation.candidates) {

@@ -34,8 +34,8 @@ struct ScalarRow {
     return predicted_ns(detail::RowTeam{workgroup_size, 1, 0}.estimate_ns(shape, device),
                         "a thread for each row suits rows of a few entries");
   }
-  constexpr Details details(CsrShape const& /*shape*/, Device const& /*device*/) const {
-    return {{"rows_per_workgroup", workgroup_size}};
+  constexpr Details details(CsrShape const& shape, Device const& /*device*/) const {
+    return {{"rows_per_workgroup", workgroup_size}, {"workgroups", cost::ceil_div(shape.rows, workgroup_size)}};
   }
 
   template <class C, class T, class Index>

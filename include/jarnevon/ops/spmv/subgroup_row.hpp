@@ -45,8 +45,9 @@ struct SubgroupRow {
     return predicted_ns(detail::RowTeam{workgroup_size, lanes, detail::sum_lanes_ns(lanes)}.estimate_ns(shape, device),
                         "lanes that share a row read it together, and need no barrier");
   }
-  constexpr Details details(CsrShape const& /*shape*/, Device const& /*device*/) const {
-    return {{"rows_per_workgroup", workgroup_size / lanes}};
+  constexpr Details details(CsrShape const& shape, Device const& /*device*/) const {
+    return {{"rows_per_workgroup", workgroup_size / lanes},
+            {"workgroups", cost::ceil_div(shape.rows, workgroup_size / lanes)}};
   }
 
   template <class C, class T, class Index>

@@ -39,7 +39,9 @@ struct WorkgroupRow {
     return predicted_ns(team.estimate_ns(shape, device), "the longest rows are long enough for a whole workgroup");
   }
   constexpr Details details(CsrShape const& shape, Device const& /*device*/) const {
-    return {{"rows_per_workgroup", 1}, {"lds_bytes", workgroup_size / 32 * size_of(shape.type)}};
+    return {{"rows_per_workgroup", 1},
+            {"workgroups", shape.rows},
+            {"lds_bytes", workgroup_size / 32 * size_of(shape.type)}};
   }
 
   template <class C, class T, class Index>

@@ -49,7 +49,7 @@ class Planner {
       }
       if (!learned_ || !model_->is_settled(whole.values)) width_ = std::min(width_ * 4, greatest_width);
     }
-    adopt(fewest_moves(*placement_, choose_among_studies(*placement_, *model_, best_)));
+    undo_idle_moves();
     return best_;
   }
 
@@ -101,6 +101,16 @@ class Planner {
         milp::solve(program, {.seconds = deadline_->left(), .nodes = nodes, .cuts = false, .heuristics = false}).values;
     values.resize(best_.size());
     if (model_->cost(values) <= model_->cost(best_) * (1 + precision)) best_ = std::move(values);
+  }
+
+  /// Of the placements that cost the same, the one nearest to the program is the easiest to read.
+  void undo_idle_moves() {
+    constexpr int attempts = 3;
+    learned_ = true;
+    for (int attempt = 0; attempt < attempts && std::exchange(learned_, false); ++attempt) {
+      search(fewest_moves(*placement_, model_->program(best_)), neighbourhood_nodes);
+    }
+    adopt(fewest_moves(*placement_, choose_among_studies(*placement_, *model_, best_)));
   }
 
   /// Solves again around each block, with all the blocks that are further away held as they are.

@@ -37,7 +37,7 @@ inline milp::Program choose_among_studies(Placement const& placement, Model cons
   return program;
 }
 
-/// Turns that program into one that keeps its starting cost and moves and runs as little as it can.
+/// Turns a program that minimises cost into one that keeps its starting cost and moves and runs as little as it can.
 inline milp::Program fewest_moves(Placement const& placement, milp::Program program) {
   std::vector<milp::Term> costs;
   double const cost = program.objective(program.start);

@@ -113,16 +113,28 @@ inline std::string embed_sheet(Sheet const& sheet, ArrayWriter& arrays) {
   return text + "}";
 }
 
-/// A header that defines `table` as the constexpr `PackedTable` called `name`, which may have namespaces
-/// ("lib::table").
-inline Result<std::string> embed(PackedTable const& table, std::string_view name) {
-  auto const last = name.rfind("::");
-  auto const scope = last == std::string_view::npos ? "" : name.substr(0, last);
-  auto const variable = last == std::string_view::npos ? name : name.substr(last + 2);
+struct CppName {
+  std::string_view scope;
+  std::string_view name;
+};
+
+/// Splits "lib::table" into its namespaces and its last part.
+inline Result<CppName> split_cpp_name(std::string_view name) {
   for (auto rest = name;; rest.remove_prefix(rest.find("::") + 2)) {
     if (!is_identifier(rest.substr(0, rest.find("::")))) return Error{concat(in_quotes(name), " is not a C++ name")};
     if (rest.find("::") == std::string_view::npos) break;
   }
+  auto const last = name.rfind("::");
+  return last == std::string_view::npos ? CppName{"", name} : CppName{name.substr(0, last), name.substr(last + 2)};
+}
+
+/// A header that defines `table` as the constexpr `PackedTable` called `name`, which may have namespaces
+/// ("lib::table").
+inline Result<std::string> embed(PackedTable const& table, std::string_view name) {
+  auto const parts = split_cpp_name(name);
+  if (!parts) return Error{parts.error()};
+  auto const scope = parts->scope;
+  auto const variable = parts->name;
 
   ArrayWriter arrays{variable};
   auto const sheets = arrays.array("::jarnevon::detail::Sheet", table.sheets,

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <jarnevon/core/detail/numbers.hpp>
+#include <jarnevon/graph/detail/control_flow.hpp>
+#include <jarnevon/graph/graph.hpp>
+#include <jarnevon/graph/plan.hpp>
+
+namespace jarnevon {
+
+namespace detail {
+
+/// Draws one block under another, a lane for each stream, all to one scale.
+class TimelineDrawing {
+ public:
+  TimelineDrawing(Graph const& graph, Plan const& plan) : graph_(&graph) {
+    double longest = 0;
+    for (auto const& steps : plan.blocks) longest = std::max(longest, predict_times(graph, steps).length_us);
+    pixels_per_us_ = longest > 0 ? (width - left - margin) / longest : 0;
+    label(margin, y_, "title",
+          concat("Predicted: ", format_fixed(predict_cost_us(graph, plan), 1), " µs for one run, with ",
+                 std::to_string(workspace_bytes(graph, plan)), " bytes of workspace"));
+    label(margin, y_ += line, "note",
+          "Orange steps come from another block. A bar's height shows its share of the device; lines are events.");
+    for (BlockId const block : graph.block_order()) draw(graph[block], plan.blocks[block]);
+  }
+
+  [[nodiscard]] std::string svg() const {
+    return concat(R"(<svg xmlns="http://www.w3.org/2000/svg")", attribute("width", width),
+                  attribute("height", y_ + line), R"( font-family="sans-serif" font-size="12">)", "\n",
+                  "<style>.title{font-size:15px;font-weight:bold}.block{font-weight:bold}.note{fill:#555}"
+                  ".home{fill:#a6cee3;stroke:#fff}.moved{fill:#fdbf6f;stroke:#fff}line{stroke:#333}</style>\n",
+                  R"(<rect width="100%" height="100%" fill="#fff"/>)", "\n", body_, "</svg>\n");
+  }
+
+ private:
+  static constexpr double width = 1000;
+  static constexpr double margin = 12;
+  static constexpr double left = 80;
+  static constexpr double line = 20;
+  static constexpr double lane = 36;
+
+  static std::string attribute(std::string_view name, double value) {
+    return concat(" ", name, "=\"", format_fixed(value, 1), "\"");
+  }
+
+  static std::string escaped(std::string_view text) {
+    std::string safe;
+    for (char const c : text) safe += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string(1, c);
+    return safe;
+  }
+
+  void label(double x, double y, std::string_view style, std::string_view text) {
+    body_ +=
+        concat("<text", attribute("x", x), attribute("y", y), " class=\"", style, "\">", escaped(text), "</text>\n");
+  }
+
+  void draw(GraphBlock const& block, std::vector<PlanStep> const& steps) {
+    BlockTimes const times = predict_times(*graph_, steps);
+    std::string heading = concat(block.name, ": ", format_fixed(times.length_us, 1), " µs × ",
+                                 format_fixed(block.frequency, block.frequency < 10 ? 2 : 0));
+    for (std::size_t i = 0; i < block.next.size(); ++i)
+      heading += (i == 0 ? ", then " : " or ") + (*graph_)[block.next[i]].name;
+    label(margin, y_ += 1.5 * line, "block", heading);
+
+    double const top = y_ + (line / 3);
+    auto const x_of = [&](double us) { return left + (us * pixels_per_us_); };
+    auto const middle = [&](int stream) { return top + ((stream + 0.5) * lane); };
+    int lanes = 0;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      PlanStep const& step = steps[i];
+      for (; lanes <= step.stream; ++lanes) label(margin, middle(lanes) + 4, "note", "stream " + std::to_string(lanes));
+      bar(step, x_of(times.start_us[i]), middle(step.stream), has(block.operations, step.operation));
+      for (int const other : step.waits) {
+        body_ +=
+            concat("<line", attribute("x1", x_of(times.start_us[other] + candidate_of(*graph_, steps[other]).time_us)),
+                   attribute("y1", middle(steps[other].stream)), attribute("x2", x_of(times.start_us[i])),
+                   attribute("y2", middle(step.stream)), "/>\n");
+      }
+    }
+    y_ += lanes * lane;
+  }
+
+  /// A nested `svg` element clips the name to its bar.
+  void bar(PlanStep const& step, double x, double middle, bool at_home) {
+    GraphCandidate const& candidate = candidate_of(*graph_, step);
+    std::string const name = escaped((*graph_)[step.operation].name);
+    double const height = (lane - 2) * (1 + candidate.share) / 2;
+    body_ += concat("<svg", attribute("x", x), attribute("y", middle - (height / 2)),
+                    attribute("width", std::max(candidate.time_us * pixels_per_us_, 2.0)), attribute("height", height),
+                    "><title>", name, ": ", escaped(candidate.id), ", ", format_fixed(candidate.time_us, 1), " µs, ",
+                    std::to_string(candidate.workspace_bytes),
+                    R"( bytes</title><rect width="100%" height="100%" class=")", at_home ? "home" : "moved",
+                    R"("/><text x="4")", attribute("y", (height / 2) + 4), ">", name, "</text></svg>\n");
+  }
+
+  Graph const* graph_;
+  double pixels_per_us_ = 0;
+  double y_ = line + 4;
+  std::string body_;
+};
+
+}  // namespace detail
+
+/// The plan's predicted timeline, as an SVG document.
+inline std::string timeline_svg(Graph const& graph, Plan const& plan) {
+  return detail::TimelineDrawing{graph, plan}.svg();
+}
+
+}  // namespace jarnevon

@@ -1,0 +1,1 @@
+jarnevon_add_test(schedule OPTIMIZED SOURCES cbc.cpp schedule.cpp KERNEL_SOURCES ../graph/runner.cpp LIBRARIES jarnevon::optimize)
