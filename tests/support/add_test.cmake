@@ -21,6 +21,7 @@ function(jarnevon_add_test name)
   endif()
   if(arg_KERNEL_SOURCES)
     jarnevon_kernel_sources(${target} ${arg_KERNEL_SOURCES})
+    target_link_libraries(${target} PRIVATE jarnevon::ops)
     set_source_files_properties(${arg_KERNEL_SOURCES} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   endif()
 

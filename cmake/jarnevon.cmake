@@ -1,0 +1,7 @@
+# What a project gets from find_package, add_subdirectory and FetchContent alike.
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.24)
+
+include("${CMAKE_CURRENT_LIST_DIR}/compilers.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/components.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/tables.cmake")
