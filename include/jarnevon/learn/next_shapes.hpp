@@ -35,7 +35,7 @@ struct NextShape {
   std::string reason;
 };
 
-/// The geometric mean of two values of a field, aligned as both are. What has no such mean stays `from`.
+/// The geometric mean of two values of a field, aligned as `from` is. What has no such mean stays `from`.
 inline Word value_between(Field const& field, Word from, Word to) {
   if (from == to || from <= 0 || to <= 0 || field.kind == FieldKind::symbol || field.kind == FieldKind::boolean)
     return from;
@@ -45,11 +45,9 @@ inline Word value_between(Field const& field, Word from, Word to) {
     double const fraction = std::frexp(mean, &exponent);
     return real_word(std::ldexp(std::round(fraction * 256), exponent - 8));  // Few digits, and exact as a float.
   }
-  Word const alignment = Word{1} << std::countr_zero(static_cast<std::uint64_t>(from | to | 64));
-  double const mean = std::sqrt(static_cast<double>(from) * static_cast<double>(to));
-  return std::clamp<Word>(std::llround(mean / static_cast<double>(alignment)), std::min(from, to) / alignment,
-                          std::max(from, to) / alignment) *
-         alignment;
+  auto const mean = static_cast<std::uint64_t>(std::sqrt(static_cast<double>(from) * static_cast<double>(to)));
+  auto const widest = std::clamp<std::uint64_t>(std::bit_floor(mean) / 4, 1, 64);
+  return static_cast<Word>(mean >> std::countr_zero(from | widest) << std::countr_zero(from | widest));
 }
 
 /// Empty if the operation does not accept it.
