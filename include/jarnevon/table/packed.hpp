@@ -39,16 +39,23 @@ struct Sheet {
   std::span<std::uint32_t const> starts = {};        ///< Where each problem's rows begin, and where the last one's end.
   std::span<std::uint32_t const> row_variants = {};  ///< Each problem's rows are in the order in which they serve.
   std::span<std::uint32_t const> row_times_ns = {};
-  std::span<std::uint32_t const> slots = {};  ///< Open addressing: a problem's number plus one, or 0.
+  std::span<std::uint32_t const> slots = {};  ///< Open addressing: `tag_of` with a problem's number plus one, or 0.
 
   constexpr std::size_t problems() const { return starts.size() - 1; }
   constexpr Words key(std::size_t problem) const { return keys.subspan(problem * columns.size(), columns.size()); }
 
+  /// Bits of the hash above a problem's number, so that a workload without rows rarely costs a look at another's key.
+  constexpr std::uint32_t tag_of(std::uint64_t hash) const {
+    return static_cast<std::uint32_t>((hash >> 32) & ~(slots.size() - 1));
+  }
+
   /// The number of the problem with this key, or `problems()`.
   constexpr std::size_t find(Words wanted) const {
     auto const mask = slots.size() - 1;
-    for (auto slot = hash_words(wanted) & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
-      if (std::equal(wanted.begin(), wanted.end(), key(slots[slot] - 1).begin())) return slots[slot] - 1;
+    auto const hash = hash_words(wanted);
+    for (auto slot = hash & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
+      auto const number = slots[slot] ^ tag_of(hash);
+      if (number <= mask && std::equal(wanted.begin(), wanted.end(), key(number - 1).begin())) return number - 1;
     }
     return problems();
   }

@@ -46,7 +46,7 @@ class Booster {
     std::iota(rows.begin(), rows.end(), 0U);
     fit_base_costs(rows);
     for (std::size_t tree = 0; tree < class_trees; ++tree) {
-      rate_ = first_rate + static_cast<std::int64_t>(tree);
+      rate_ = first_rate + rate_rise * static_cast<std::int64_t>(tree);
       update_errors();
       grow(tree, 0, rows, {});
     }
@@ -55,11 +55,12 @@ class Booster {
  private:
   using Lanes = std::array<std::int64_t, max_lanes>;
 
-  /// How much of its correction the first tree applies, in percent. Each later one applies a percent more.
-  static constexpr std::int64_t first_rate = 17;
+  /// How much of its correction the first tree applies, in percent, and how much more each later one does.
+  static constexpr std::int64_t first_rate = 16;
+  static constexpr std::int64_t rate_rise = 2;
 
-  /// A node's estimate leans toward its parent's with the weight of six measurements.
-  static constexpr std::int64_t parent_weight = std::int64_t{6} * full_weight;
+  /// A node's estimate leans toward its parent's with the weight of four measurements.
+  static constexpr std::int64_t parent_weight = std::int64_t{4} * full_weight;
 
   struct Totals {
     Lanes errors = {};  ///< Weighted.

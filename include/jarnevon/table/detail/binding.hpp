@@ -59,6 +59,11 @@ class ColumnBinding {
     return (wildcards_ * (max_fields + 1) + implied_count_) * 2 + (reordered_ ? 1 : 0);
   }
 
+  /// Whether the columns are the first fields, in order, so that a workload starts with its key.
+  constexpr bool is_prefix() const {
+    return !reordered_ && implied_count_ == 0 && count_ > 0 && field_of_[count_ - 1] == count_ - 1;
+  }
+
   /// False if rows with these columns imply another workload than this one.
   constexpr bool admits(Words workload) const {
     for (std::size_t i = 0; i < implied_count_; ++i) {
@@ -94,6 +99,7 @@ struct BoundSheet {
 
   /// The sheet's problem for a workload, or `sheet->problems()`.
   constexpr std::size_t find(Words workload) const {
+    if (columns.is_prefix()) return sheet->find(workload.first(sheet->columns.size()));
     Word key[max_fields];
     return columns.project(workload, key) ? sheet->find({key, sheet->columns.size()}) : sheet->problems();
   }

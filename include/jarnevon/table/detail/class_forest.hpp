@@ -14,7 +14,7 @@
 // The fitted trees in the form that look-up reads, from a loaded table or an embedded one.
 namespace jarnevon::detail {
 
-inline constexpr std::size_t class_trees = 16;
+inline constexpr std::size_t class_trees = 12;  // As many as x86-64 has registers to walk at once.
 inline constexpr std::size_t max_class_depth = 8;
 
 /// A lane is a candidate that the trees rank. Leaves are padded to whole blocks, which compilers add as vectors.
@@ -85,10 +85,13 @@ class LaneOrder {
   };
 
   JARNEVON_INLINE constexpr Entry take() {
-    Key best = last_key;
-    for (std::size_t block = 0; block < size_; block += lane_block) {
-      for (std::size_t i = 0; i < lane_block; ++i) best = std::min(best, keys_[block + i]);
+    std::array<Key, lane_block> least{};
+    for (std::size_t i = 0; i < lane_block; ++i) least[i] = keys_[i];
+    for (std::size_t block = lane_block; block < size_; block += lane_block) {
+      for (std::size_t i = 0; i < lane_block; ++i) least[i] = std::min(least[i], keys_[block + i]);
     }
+    Key best = last_key;
+    for (Key const key : least) best = std::min(best, key);
     auto const key = static_cast<std::size_t>(best - first_key);
     keys_[key % max_lanes] = last_key;
     return {key % max_lanes, static_cast<int>(key / max_lanes)};
@@ -123,8 +126,8 @@ class LaneOrder {
         return static_cast<std::uint8_t>(leaves[tree][block + i] + leaves[tree + 1][block + i] +
                                          leaves[tree + 2][block + i] + leaves[tree + 3][block + i]);
       };
-      static_assert(class_trees == 16);
-      auto const sum = static_cast<std::int16_t>(base[block + i] + four(0) + four(4) + four(8) + four(12));
+      static_assert(class_trees == 12);
+      auto const sum = static_cast<std::int16_t>(base[block + i] + four(0) + four(4) + four(8));
       auto const cost = sum < unranked_cost ? sum : unranked_cost;
       keys[i] = static_cast<Key>(cost * int{max_lanes} + empty_keys[block + i]);
     }

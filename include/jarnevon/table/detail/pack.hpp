@@ -49,9 +49,10 @@ class SheetBuilder {
     Sheet const sheet{sheet_.operation, sheet_.device, sheet_.imported, columns_, variants_, keys_,
                       starts_,          row_variants_, row_times_ns_,   slots_};
     for (std::size_t problem = 0; problem < sheet.problems(); ++problem) {
-      auto slot = hash_words(sheet.key(problem)) % slots_.size();
+      auto const hash = hash_words(sheet.key(problem));
+      auto slot = hash % slots_.size();
       while (slots_[slot] != 0) slot = (slot + 1) % slots_.size();
-      slots_[slot] = static_cast<std::uint32_t>(problem + 1);
+      slots_[slot] = sheet.tag_of(hash) | static_cast<std::uint32_t>(problem + 1);
     }
     return sheet;
   }
