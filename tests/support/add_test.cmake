@@ -1,6 +1,7 @@
 add_library(jarnevon_test_main STATIC support/main.cpp)
 target_include_directories(jarnevon_test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(jarnevon_test_main PUBLIC JARNEVON_CATCH_MAJOR=${Catch2_VERSION_MAJOR} CATCH_CONFIG_FAST_COMPILE)
+target_compile_definitions(jarnevon_test_main PUBLIC JARNEVON_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(jarnevon_test_main PRIVATE -O0)
 target_link_libraries(jarnevon_test_main PUBLIC Catch2::Catch2 jarnevon::core)
 
@@ -39,4 +40,10 @@ function(jarnevon_add_test name)
     add_test(NAME ${name}.exhaustive COMMAND ${target} "[exhaustive]")
     set_tests_properties(${name}.exhaustive PROPERTIES SKIP_RETURN_CODE 77 LABELS exhaustive TIMEOUT 7200)
   endif()
+endfunction()
+
+# jarnevon_add_script_test(<name> <script> <argument>...), for a script that uses support/script.sh.
+function(jarnevon_add_script_test name script)
+  add_test(NAME ${name} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()

@@ -49,7 +49,8 @@ inline std::string trace(OperationInfo const& operation, Query const& query, Cho
     return concat(text, "error     ", explain(operation, choice), "\n",
                   each_refused ? list_refusals(operation, query) : "");
   }
-  text += concat("strategy  ", strategy_of(operation[choice.index].id), "\n", "reason    ", name_of(choice.source),
+  auto const id = operation[choice.index].id;
+  text += concat("strategy  ", operation.imported ? id : strategy_of(id), "\n", "reason    ", name_of(choice.source),
                  ": ", explain(operation, choice), "\n");
   auto details = operation.imported ? Details{} : operation.scorer.details(choice.index, query);
   if (choice.workspace_bytes > 0)

@@ -143,7 +143,7 @@ class Lookup {
             .index = bound.candidate_of_variant[sheet.row_variants[row]],
             .source = Source::measured,
             .score = -std::int64_t{sheet.row_times_ns[row]},
-            .reason = bound.sibling ? "measured for this workload on a sibling device" : "measured for this workload"};
+            .reason = bound.sibling ? "the best usable row of a sibling device" : "the best usable row for this workload"};
         if (sheet.row_times_ns[row] == failed_time) offer.passed_over_because = failed_reason;
         if (take(offer)) return;
       }

@@ -1,0 +1,14 @@
+if(NOT JARNEVON_BACKEND STREQUAL "host")
+  jarnevon_add_script_test(cli.without_gpu without_gpu.sh $<TARGET_FILE:jarnevon>)
+  return()
+endif()
+
+find_package(nlohmann_json CONFIG REQUIRED)
+jarnevon_add_test(cli LIBRARIES jarnevon::cli jarnevon::backend jarnevon_builtin nlohmann_json::nlohmann_json SOURCES
+  import.cpp
+  loop.cpp
+  planted.cpp
+  tables.cpp
+)
+jarnevon_add_script_test(cli.killed killed.sh $<TARGET_FILE:jarnevon>)
+jarnevon_add_script_test(cli.launchers launchers.sh $<TARGET_FILE:jarnevon>)

@@ -1,0 +1,19 @@
+jarnevon_add_test(core SOURCES device.cpp select.cpp workload_text.cpp)
+
+add_executable(well_formed_operation misuse/misuse.cpp)
+target_link_libraries(well_formed_operation PRIVATE jarnevon::core)
+add_test(NAME misuse.none COMMAND well_formed_operation)
+
+function(jarnevon_add_misuse macro message)
+  add_test(NAME misuse.${macro}
+    COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/misuse/expect_error.sh" "${message}" "${CMAKE_CXX_COMPILER}" -x c++ -std=c++20
+            -fsyntax-only -D${macro} "-I${JARNEVON_INCLUDE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/misuse/misuse.cpp")
+endfunction()
+jarnevon_add_misuse(NO_NAME "an operation needs `static constexpr std::string_view name`")
+jarnevon_add_misuse(NO_SCORE "a strategy needs `Score score(")
+jarnevon_add_misuse(WRONG_SUPPORTS "a strategy's `supports` must be")
+jarnevon_add_misuse(REAL_PARAMETER "a strategy's members must be integers")
+jarnevon_add_misuse(UNADAPTED_WORKLOAD "a workload needs BOOST_HANA_ADAPT_STRUCT")
+jarnevon_add_misuse(UNLISTED_FIELD "BOOST_HANA_ADAPT_STRUCT must list every member of a workload")
+jarnevon_add_misuse(NO_CANDIDATE "the operation's filters leave no candidate")
+jarnevon_add_misuse(SAME_ID "two candidates of this operation have the same id")

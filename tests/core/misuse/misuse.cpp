@@ -1,0 +1,47 @@
+// A well-formed operation. Each macro breaks it in one way, and CMakeLists.txt states the message that must result.
+#include <jarnevon/core/presets.hpp>
+#include <jarnevon/core/select.hpp>
+
+namespace jv = jarnevon;
+
+struct Shape {
+  int n = 0;
+#ifdef UNLISTED_FIELD
+  int alignment = 0;
+#endif
+};
+#ifndef UNADAPTED_WORKLOAD
+BOOST_HANA_ADAPT_STRUCT(Shape, n);
+#endif
+
+struct Tile {
+  static constexpr std::string_view name = "tile";
+#ifdef REAL_PARAMETER
+  double size;
+#else
+  int size;
+#endif
+#ifndef NO_SCORE
+  constexpr jv::Score score(Shape const& /*shape*/, jv::Device const& /*device*/) const { return {}; }
+#endif
+#ifdef WRONG_SUPPORTS
+  constexpr bool supports(Shape const& /*shape*/) const { return false; }
+#endif
+};
+BOOST_HANA_ADAPT_STRUCT(Tile, size);
+
+struct Op {
+#ifndef NO_NAME
+  static constexpr std::string_view name = "op";
+#endif
+  using Workload = Shape;
+#if defined(NO_CANDIDATE)
+  static constexpr auto candidates = jv::grid<Tile>({1, 2}).where([](Tile) { return false; });
+#elif defined(SAME_ID)
+  static constexpr auto candidates = jv::grid<Tile>({1, 1});
+#else
+  static constexpr auto candidates = jv::grid<Tile>({1, 2});
+#endif
+};
+
+int main() { return jv::select<Op>({}, jv::devices::mi300x) ? 0 : 1; }

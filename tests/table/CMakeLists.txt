@@ -1,0 +1,5 @@
+jarnevon_add_test(table SOURCES file.cpp lookup.cpp ../profile/profile.cpp)
+
+# fuzz.sh builds this with libFuzzer. The target is here for the compilation database, which clang-tidy reads.
+add_library(fuzz_reader OBJECT EXCLUDE_FROM_ALL fuzz_reader.cpp)
+target_link_libraries(fuzz_reader PRIVATE jarnevon::core)

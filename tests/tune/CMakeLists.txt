@@ -1,0 +1,1 @@
+jarnevon_add_test(tune SOURCES race.cpp OPTIMIZED)
