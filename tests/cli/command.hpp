@@ -21,7 +21,8 @@ struct Outcome {
 };
 
 /// Runs a command line in this process.
-inline Outcome command(std::vector<std::string> const& arguments, std::vector<jv::Tunable> const& operations = jv::builtin::operations()) {
+inline Outcome command(std::vector<std::string> const& arguments,
+                       std::vector<jv::Tunable> const& operations = jv::builtin::operations()) {
   std::ostringstream out;
   std::ostringstream err;
   int const status = jv::cli::run(arguments, operations, out, err);
@@ -29,7 +30,8 @@ inline Outcome command(std::vector<std::string> const& arguments, std::vector<jv
 }
 
 /// The same, for one that must succeed.
-inline Outcome succeed(std::vector<std::string> const& arguments, std::vector<jv::Tunable> const& operations = jv::builtin::operations()) {
+inline Outcome succeed(std::vector<std::string> const& arguments,
+                       std::vector<jv::Tunable> const& operations = jv::builtin::operations()) {
   auto outcome = command(arguments, operations);
   CAPTURE(arguments, outcome.out, outcome.err);
   REQUIRE(outcome.status == 0);

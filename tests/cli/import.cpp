@@ -21,9 +21,14 @@ void refused(std::string const& text, std::string const& message) {
 TEST_CASE("an imported operation answers without kernels, whatever its name") {
   test::TemporaryFolder const folder;
   auto const table = folder.path("t.csv");
-  succeed({"import", folder.write("in.csv", "size,skew,mode,candidate,time_us\n1,0.5,a,x,9\n1,0.5,a,y,8\n2,3,b,x,1\n2,3,b,y,5\n2,3,b,y,7\n"),
-           "-o", table, "--op", "reduce", "--device", "a100"});
-  auto const explain = [&](std::string const& workload) { return succeed({"explain", "reduce", workload, "--table", table, "--json"}).json(); };
+  succeed(
+      {"import",
+       folder.write("in.csv",
+                    "size,skew,mode,candidate,time_us\n1,0.5,a,x,9\n1,0.5,a,y,8\n2,3,b,x,1\n2,3,b,y,5\n2,3,b,y,7\n"),
+       "-o", table, "--op", "reduce", "--device", "a100"});
+  auto const explain = [&](std::string const& workload) {
+    return succeed({"explain", "reduce", workload, "--table", table, "--json"}).json();
+  };
   CHECK(explain("size=1;skew=5e-1;mode=a")["id"] == "y");
   CHECK(explain("size=2;skew=3.0;mode=b")["candidates"][1]["score"] == -6000);  // The median of the repeats.
   CHECK(explain("size=9;skew=1;mode=c")["id"] == "x");
@@ -34,33 +39,41 @@ TEST_CASE("an imported operation answers without kernels, whatever its name") {
 
 TEST_CASE("a CSV of timings as people save it") {
   auto const clean = imported("n,var,candidate,time_us\n1000,0.5,a;b=1,2.25\n");
-  CHECK(imported("\xef\xbb\xbfResults\r\n\r\nN;Var;Candidate;Time_us\r\n1,0E+03;0,5;\"a;b=1\";2,25\r\n;;;\r\n") == clean);
+  CHECK(imported("\xef\xbb\xbfResults\r\n\r\nN;Var;Candidate;Time_us\r\n1,0E+03;0,5;\"a;b=1\";2,25\r\n;;;\r\n") ==
+        clean);
   refused("n,candidate,time_us\n1,a,2\n2,a,0\n", "in.txt:3: time_us must be above zero");
   refused("n,candidate,time_us\n\"1,000\",a,2\n", "in.txt:2: '1,000' is ambiguous");
   refused("n,candidate\n1,a\n", "the format is not known");
 }
 
 TEST_CASE("tuners' JSON, with failures and interruptions") {
-  std::string const open_cache = R"({"device_name": "GPU", "kernel_name": "k", "problem_size": [4, 5], "tune_params_keys": ["b", "a"],
+  std::string const open_cache =
+      R"({"device_name": "GPU", "kernel_name": "k", "problem_size": [4, 5], "tune_params_keys": ["b", "a"],
     "cache": {"1,2": {"a": 2, "b": 1, "time": 0.5}, "3,4": {"a": 4, "b": 3, "time": "CompilationFailedConfig"},)";
-  CHECK_THAT(imported(open_cache), test::contains("imported,k,GPU,size=4;size_2=5,b=1;a=2,,,ok,500,") && test::contains("b=3;a=4,,,crashed,,"));
+  CHECK_THAT(imported(open_cache), test::contains("imported,k,GPU,size=4;size_2=5,b=1;a=2,,,ok,500,") &&
+                                       test::contains("b=3;a=4,,,crashed,,"));
 
-  std::string const t4 = R"({"results": [{"configuration": {"b": 8}, "times": {"runtimes": [1, 3]}, "invalidity": "correct", "correctness": 1},
+  std::string const t4 =
+      R"({"results": [{"configuration": {"b": 8}, "times": {"runtimes": [1, 3]}, "invalidity": "correct", "correctness": 1},
     {"configuration": {"b": 9}, "times": {}, "invalidity": "timeout", "correctness": 0}]})";
   refused(t4, "result 1: the file gives no time unit");
   CHECK_THAT(imported(t4, {"--time-unit", "ms", "--workload", "n=7", "--device", "h100"}),
              test::contains("in,sm_90-cu132-wave32,n=7,b=8,,,ok,2000,") && test::contains("b=9,,,timed-out"));
 
-  refused("{\"tunable_parameters\": [\"a\"], \"key\": \"k\"}\n\n{\"config\": [1, 2]}\n", "in.txt:3: config needs a value for each");
+  refused("{\"tunable_parameters\": [\"a\"], \"key\": \"k\"}\n\n{\"config\": [1, 2]}\n",
+          "in.txt:3: config needs a value for each");
   refused("{\n\"cache\": nonsense", "line 2");
   refused("{\"a\":" + std::string(100'000, '['), "nests deeper");
 }
 
 TEST_CASE("GEMM logs become profiles") {
-  std::string const call = "hipblaslt-bench --x 1 -m 1  -n 2 -k 3 --transA T --transB N --batch_count 4 --a_type f32_r \n";
-  CHECK_THAT(imported(call + "loss 0.3\n[rank 0] " + call), test::contains("gemm,m=1;n=2;k=3;batch=4;type=f32;trans_a=true;trans_b=false,2,"));
-  CHECK_THAT(imported("Validator,PT_VERSION,2\nGemmStridedBatchedTunableOp_BFloat16_NT,nt_5_6_7_B_8_ld_5_6_5,Default,inf\n"),
-             test::contains("gemm,m=5;n=6;k=7;batch=8;type=bf16;trans_a=false;trans_b=true,1,"));
+  std::string const call =
+      "hipblaslt-bench --x 1 -m 1  -n 2 -k 3 --transA T --transB N --batch_count 4 --a_type f32_r \n";
+  CHECK_THAT(imported(call + "loss 0.3\n[rank 0] " + call),
+             test::contains("gemm,m=1;n=2;k=3;batch=4;type=f32;trans_a=true;trans_b=false,2,"));
+  CHECK_THAT(
+      imported("Validator,PT_VERSION,2\nGemmStridedBatchedTunableOp_BFloat16_NT,nt_5_6_7_B_8_ld_5_6_5,Default,inf\n"),
+      test::contains("gemm,m=5;n=6;k=7;batch=8;type=bf16;trans_a=false;trans_b=true,1,"));
   refused(call + "hipblaslt-bench -m 1 -n\n", "in.txt:2: n must be a whole number");
 }
 
@@ -68,13 +81,16 @@ TEST_CASE("real files of other tools", "[data]") {
   auto const source = test::data_path("interchange");
   if (source.empty()) return;
   using Sample = std::pair<std::string, int>;
-  for (auto const& [name, rows] : {Sample{"kernel_tuner_cache_vector_add.json", 15}, Sample{"kernel_tuner_cache_two_params.json", 15},
-                                   Sample{"t4_results_ktt.json", 4}, Sample{"kernel_launcher_microhh.wisdom", 24}, Sample{"kernel_launcher_fixture.wisdom", 12}}) {
+  for (auto const& [name, rows] :
+       {Sample{"kernel_tuner_cache_vector_add.json", 15}, Sample{"kernel_tuner_cache_two_params.json", 15},
+        Sample{"t4_results_ktt.json", 4}, Sample{"kernel_launcher_microhh.wisdom", 24},
+        Sample{"kernel_launcher_fixture.wisdom", 12}}) {
     test::TemporaryFolder const folder;
     succeed({"import", source + "/" + name, "-o", folder.path("t.csv")});
     CHECK(succeed({"table", "check", folder.path("t.csv"), "--json"}).json()["rows"] == rows);
   }
-  for (auto const& [name, shapes] : {Sample{"hipblaslt_bench_qwen3.log", 13}, Sample{"hipblaslt_tuning.txt", 1}, Sample{"tunableop_vllm.csv", 21}}) {
+  for (auto const& [name, shapes] :
+       {Sample{"hipblaslt_bench_qwen3.log", 13}, Sample{"hipblaslt_tuning.txt", 1}, Sample{"tunableop_vllm.csv", 21}}) {
     test::TemporaryFolder const folder;
     succeed({"import", source + "/" + name, "-o", folder.path("p.csv")});
     CHECK(succeed({"profile", "show", folder.path("p.csv"), "--json"}).json()["shapes"] == shapes);

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <jarnevon/table/detail/read.hpp>
 
 #include "cli/command.hpp"
@@ -18,14 +20,17 @@ std::set<std::string> workloads_in(std::string const& path) {
 }
 
 TEST_CASE("explain gives the decision and every candidate") {
-  auto const json = succeed({"explain", "spmv", "rows=100000", "nnz=4000000", "--device", "rx7900xtx", "--json"}).json();
+  auto const json =
+      succeed({"explain", "spmv", "rows=100000", "nnz=4000000", "--device", "rx7900xtx", "--json"}).json();
   CHECK(json["source"] == "heuristic");
   CHECK(json["id"] == json["candidates"][0]["id"]);
   CHECK(json["score"] == json["candidates"][0]["score"]);
-  CHECK(json["details"]["rows_per_workgroup"] == json["details"]["workgroup_size"].get<int>() / json["details"]["lanes"].get<int>());
+  CHECK(json["details"]["rows_per_workgroup"] ==
+        json["details"]["workgroup_size"].get<int>() / json["details"]["lanes"].get<int>());
   CHECK(json["candidates"].size() == jv::builtin::spmv_tunable().operation->candidates.size());
   CHECK_THAT(json.dump(), test::contains("it needs more lanes than a subgroup has"));
-  CHECK(succeed({"explain", "reduce", "n=99999", "--determinism", "any-table", "--json"}).json()["id"] == "fixed-order");
+  CHECK(succeed({"explain", "reduce", "n=99999", "--determinism", "any-table", "--json"}).json()["id"] ==
+        "fixed-order");
 }
 
 TEST_CASE("the whole loop: run, tune, and run from the table") {
@@ -45,7 +50,9 @@ TEST_CASE("the whole loop: run, tune, and run from the table") {
   CHECK(after["source"] == "measured");
   CHECK_THAT(tuned.out, test::contains(after["id"].get<std::string>() + ": "));
   CHECK(succeed({"explain", "spmv", "--table", table, "--matrix", matrix, "--json"}).json()["id"] == after["id"]);
-  CHECK(succeed({"run", "spmv", "--matrix", matrix, "--table", table, "--device", "host32", "--json"}).json()["source"] == "heuristic");
+  CHECK(
+      succeed({"run", "spmv", "--matrix", matrix, "--table", table, "--device", "host32", "--json"}).json()["source"] ==
+      "heuristic");
   CHECK(succeed({"table", "check", table, "--json"}).json()["rows"] == 4);
 }
 
@@ -61,7 +68,8 @@ TEST_CASE("tune takes the hot shapes, hottest first, and only those without vali
   auto const first = tune({"--hot", "99"});
   CHECK(first.out.find("n=30") < first.out.find("n=20"));
   CHECK(workloads_in(table) == std::set<std::string>{"n=20", "n=30"});
-  CHECK(succeed({"table", "show", table, "--json"}).json()["summary"][0] == nlohmann::json{{"percent", 90}, {"threshold", 90}, {"shapes", 1}});
+  CHECK(succeed({"table", "show", table, "--json"}).json()["summary"][0] ==
+        nlohmann::json{{"percent", 90}, {"threshold", 90}, {"shapes", 1}});
   test::fail(1, "n=10 has no valid row", {"table", "check", table, "--covers", shapes, "--op", "reduce"});
   CHECK_THAT(tune({}).out, test::contains("tuned 1, skipped 2"));
   succeed({"table", "check", table, "--covers", shapes, "--op", "reduce"});
@@ -80,7 +88,8 @@ TEST_CASE("shards cover each problem once, counted from 0 or from 1") {
   test::TemporaryFolder const folder;
   auto const shapes = folder.write("shapes.csv", "N\r\n1\r\n2\r\n3\r\n");
   for (std::string const shard : {"0", "1", "2"}) {
-    succeed({"tune", "reduce", "--profile", shapes, "--top", "1", "--shard", shard + "/2", "-o", folder.path(shard + ".csv")});
+    succeed({"tune", "reduce", "--profile", shapes, "--top", "1", "--shard", shard + "/2", "-o",
+             folder.path(shard + ".csv")});
   }
   CHECK(workloads_in(folder.path("0.csv")) == std::set<std::string>{"n=1", "n=3"});
   CHECK(workloads_in(folder.path("1.csv")) == std::set<std::string>{"n=2"});
@@ -90,7 +99,8 @@ TEST_CASE("shards cover each problem once, counted from 0 or from 1") {
 TEST_CASE("a shape that cannot be tuned does not stop the others") {
   test::TemporaryFolder const folder;
   test::fail(1, "cannot tune reduce n=5;type=u8",
-             {"tune", "reduce", "--profile", folder.write("s.csv", "n,type\n5,u8\n6,f32\n"), "--top", "1", "-o", folder.path("t.csv")});
+             {"tune", "reduce", "--profile", folder.write("s.csv", "n,type\n5,u8\n6,f32\n"), "--top", "1", "-o",
+              folder.path("t.csv")});
   CHECK(workloads_in(folder.path("t.csv")) == std::set<std::string>{"n=6"});
 }
 
@@ -107,7 +117,9 @@ TEST_CASE("bad usage exits with 2, and a bad file with 1") {
   test::fail(1, "cannot write", {"tune", "reduce", "n=1", "-o", folder.path("no/t.csv")});
   test::fail(1, "notes.txt: not a table", {"tune", "reduce", "n=1", "-o", folder.write("notes.txt", "mine\n")});
   test::fail(1, "exceed 1 GiB", {"run", "reduce", "n=1000000000000"});
-  test::fail(1, "m.mtx:2: the size line", {"run", "spmv", "--matrix", folder.write("m.mtx", "%%MatrixMarket matrix coordinate real general\n1 1 1 1\n")});
+  test::fail(
+      1, "m.mtx:2: the size line",
+      {"run", "spmv", "--matrix", folder.write("m.mtx", "%%MatrixMarket matrix coordinate real general\n1 1 1 1\n")});
   test::fail(1, "rocPRIM needs an AMD GPU", {"run", "reduce", "n=1", "--candidate", "rocprim"});
   CHECK_THAT(succeed({"tune", "--help"}).out, test::contains("Examples:"));
 }

@@ -16,11 +16,14 @@ TEST_CASE("explain reproduces another machine's decision") {
   test::TemporaryFolder const folder;
   auto const table = folder.write("t.csv", table_of({"rocprim,1,2", "fixed-order,1,3"}));
   CHECK(succeed({"explain", "reduce", "n=5", "--table", table, "--json"}).json()["id"] == "rocprim");
-  auto const limited = succeed({"explain", "reduce", "n=5", "--table", table, "--workspace-limit", "0", "--json"}).json();
+  auto const limited =
+      succeed({"explain", "reduce", "n=5", "--table", table, "--workspace-limit", "0", "--json"}).json();
   CHECK(limited["id"] == "fixed-order");
   CHECK_THAT(limited["reason"].get<std::string>(), test::contains("passed over rocprim: it needs more workspace"));
-  CHECK(succeed({"explain", "reduce", "n=5", "--table", table, "--device", "mi250x", "--json"}).json()["source"] == "heuristic");
-  CHECK(succeed({"explain", "reduce", "n=5", "--table", table, "--device", "mi250x", "--siblings", "--json"}).json()["source"] == "measured");
+  CHECK(succeed({"explain", "reduce", "n=5", "--table", table, "--device", "mi250x", "--json"}).json()["source"] ==
+        "heuristic");
+  CHECK(succeed({"explain", "reduce", "n=5", "--table", table, "--device", "mi250x", "--siblings", "--json"})
+            .json()["source"] == "measured");
 }
 
 TEST_CASE("check counts rows, and merge can drop the invalid ones") {
@@ -28,8 +31,10 @@ TEST_CASE("check counts rows, and merge can drop the invalid ones") {
   auto const text = table_of({"rocprim,1,2", "gone,1,3", "fixed-order,99,3"}) + "measured,theirs,d,n=1,a,1,1,1\n";
   auto const outcome = test::command({"table", "check", folder.write("t.csv", text + "measured,red"), "--json"});
   CHECK(outcome.status == 1);
-  CHECK(outcome.json() == nlohmann::json{{"rows", 4}, {"aged", 0}, {"invalid", 2}, {"malformed", 1}, {"unchecked", 1}});
-  CHECK_THAT(outcome.err, test::contains("t.csv:3: gone: the candidate no longer exists") && test::contains("t.csv:6: the last row is cut short"));
+  CHECK(outcome.json() ==
+        nlohmann::json{{"rows", 4}, {"aged", 0}, {"invalid", 2}, {"malformed", 1}, {"unchecked", 1}, {"stale", 0}});
+  CHECK_THAT(outcome.err, test::contains("t.csv:3: gone: the candidate no longer exists") &&
+                              test::contains("t.csv:6: the last row is cut short"));
   succeed({"table", "merge", folder.path("t.csv"), "--drop-invalid", "-o", folder.path("u.csv")});
   CHECK(succeed({"table", "check", folder.path("u.csv"), "--json"}).json()["rows"] == 2);
   test::fail(1, "a rewrite would lose it", {"table", "merge", folder.write("bad.csv", text + "oops\n")});
@@ -51,23 +56,29 @@ TEST_CASE("merge is the same in any order, and diff names changed winners") {
 TEST_CASE("profile show and merge") {
   test::TemporaryFolder const folder;
   auto const counts = folder.write("counts.csv", "n;calls\n1;1\n2;0\n3;2\n4;2\n1000000000;5\n");
-  auto const summary = succeed({"profile", "show", counts, "--cutoffs", "50,90,95", "--op", "reduce", "--json"}).json()["summary"];
-  CHECK(std::vector<int>{summary[0]["threshold"], summary[1]["threshold"], summary[2]["threshold"]} == std::vector{5, 2, 1});
+  auto const summary =
+      succeed({"profile", "show", counts, "--cutoffs", "50,90,95", "--op", "reduce", "--json"}).json()["summary"];
+  CHECK(std::vector<int>{summary[0]["threshold"], summary[1]["threshold"], summary[2]["threshold"]} ==
+        std::vector{5, 2, 1});
   CHECK(std::vector<int>{summary[0]["shapes"], summary[1]["shapes"], summary[2]["shapes"]} == std::vector{1, 3, 4});
   CHECK(summary[0]["measurements"] < summary[1]["measurements"]);
 
-  auto const timed = succeed({"profile", "show", counts, "--op", "reduce", "--by-time", "--device", "mi300x", "--json"}).json();
+  auto const timed =
+      succeed({"profile", "show", counts, "--op", "reduce", "--by-time", "--device", "mi300x", "--json"}).json();
   CHECK(timed["flavour"] == "predicted-time");
   CHECK(timed["summary"][2]["shapes"] == 1);
   auto const five = folder.write("five.csv", "n,calls\n5,3\n");
-  auto const measured = succeed({"profile", "show", five, "--op", "reduce", "--by-time", "--table", folder.write("t.csv", table_of({"rocprim,1,2"})), "--json"}).json();
+  auto const measured = succeed({"profile", "show", five, "--op", "reduce", "--by-time", "--table",
+                                 folder.write("t.csv", table_of({"rocprim,1,2"})), "--json"})
+                            .json();
   CHECK(measured["flavour"] == "measured-time");
   CHECK(measured["summary"][0]["threshold"] == 6000);
 
   succeed({"profile", "merge", counts, five, "--weights", "1,100", "-o", folder.path("p.csv")});
   CHECK(folder.read("p.csv") == succeed({"profile", "merge", five, counts, "--weights", "100,1"}).out);
   CHECK(succeed({"profile", "show", folder.path("p.csv"), "--json"}).json()["calls"] == 310);
-  test::fail(1, "bad.csv:3: calls must be a whole number", {"profile", "show", folder.write("bad.csv", "n,calls\n1,2\n2,-3\n")});
+  test::fail(1, "bad.csv:3: calls must be a whole number",
+             {"profile", "show", folder.write("bad.csv", "n,calls\n1,2\n2,-3\n")});
   test::fail(2, "--cutoffs takes", {"profile", "show", counts, "--cutoffs", "101"});
 }
 
@@ -77,11 +88,13 @@ TEST_CASE("the summary of real training shapes matches a direct calculation", "[
   std::ifstream file{path};
   std::map<std::string, std::int64_t> calls;
   std::string line;
-  for (std::getline(file, line); std::getline(file, line);) calls[line.substr(0, line.rfind(','))] += std::stoll(line.substr(line.rfind(',') + 1));
+  for (std::getline(file, line); std::getline(file, line);)
+    calls[line.substr(0, line.rfind(','))] += std::stoll(line.substr(line.rfind(',') + 1));
   auto const from = [&](std::int64_t threshold) {
     std::pair<std::int64_t, std::int64_t> calls_and_shapes;
     for (auto const& shape : calls) {
-      if (shape.second >= threshold) calls_and_shapes = {calls_and_shapes.first + shape.second, calls_and_shapes.second + 1};
+      if (shape.second >= threshold)
+        calls_and_shapes = {calls_and_shapes.first + shape.second, calls_and_shapes.second + 1};
     }
     return calls_and_shapes;
   };

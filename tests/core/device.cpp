@@ -12,10 +12,12 @@ TEST_CASE("a device's key drops feature suffixes, and tells products apart") {
 }
 
 TEST_CASE("devices are found by preset or by key") {
-  for (auto const& preset : jv::detail::presets) CHECK(to_string(*jv::find_device(to_string(preset.device))) == to_string(preset.device));
+  for (auto const& preset : jv::detail::presets)
+    CHECK(to_string(*jv::find_device(to_string(preset.device))) == to_string(preset.device));
   CHECK(jv::find_device("MI250X") == jv::devices::mi250x);
   CHECK(jv::find_device("sm_120-cu170-wave32")->vendor == jv::Vendor::nvidia);
-  for (auto const* const name : {"", "mi999", "gfx942-cu0-wave64", "gfx942-cu304-wave63", "gfx942-cu304", "gfx942-cu99999999999-wave64"}) {
+  for (auto const* const name :
+       {"", "mi999", "gfx942-cu0-wave64", "gfx942-cu304-wave63", "gfx942-cu304", "gfx942-cu99999999999-wave64"}) {
     CHECK_FALSE(jv::find_device(name));
   }
 }

@@ -13,7 +13,8 @@ static_assert(jv::select<Op>({.n = 4}, device).source() == jv::Source::heuristic
 static_assert(jv::select<Op>({.n = 40}, device).details()["tiles_per_call"] == 5);
 static_assert(jv::select<Op>({.n = 40}, device).workspace_bytes() == 100);
 static_assert(jv::rank<Op>({.n = 8}, device, 2)[1].id == "tile;size=4");
-static_assert(jv::dispatch(jv::select<Op>({.n = 2}, device), [](auto candidate) { return candidate.id(); }) == "tile;size=2");
+static_assert(jv::dispatch(jv::select<Op>({.n = 2}, device), [](auto candidate) { return candidate.id(); }) ==
+              "tile;size=2");
 
 struct Reversed : Op {
   static constexpr auto candidates = jv::join(jv::only(toy::Library{}), jv::grid<toy::Tile>({8, 4, 2, 1}));
@@ -47,7 +48,8 @@ TEST_CASE("a named candidate is the one, or an error") {
 }
 
 struct OnlyLarge : Op {
-  static constexpr auto candidates = Op::candidates.where([](toy::Tile tile) { return tile.size >= 4; }).where([](toy::Library) { return false; });
+  static constexpr auto candidates =
+      Op::candidates.where([](toy::Tile tile) { return tile.size >= 4; }).where([](toy::Library) { return false; });
 };
 
 TEST_CASE("without a supported candidate, the error gives each one's reason") {
@@ -69,7 +71,9 @@ TEST_CASE("a filtered-out candidate is never instantiated") {
 TEST_CASE("a decision prints as a trace") {
   std::ostringstream text;
   text << jv::select<Op>({.n = 16}, device);
-  CHECK(text.str() == "operation toy\nstrategy  tile\nreason    heuristic: nearest to n\n  size 8\n  tiles per call 2\n  workspace bytes 100\n");
+  CHECK(text.str() ==
+        "operation toy\nstrategy  tile\nreason    heuristic: nearest to n\n  size 8\n  tiles per call 2\n  workspace "
+        "bytes 100\n");
 }
 
 struct Counted {
@@ -80,7 +84,9 @@ struct Counted {
   toy::Layout layout;
   jv::OneOf<float, double> sum;
 
-  jv::Support supports(toy::Shape const& /*shape*/, jv::Device const& /*device*/) const { return jv::supported_if(flag, "no flag"); }
+  jv::Support supports(toy::Shape const& /*shape*/, jv::Device const& /*device*/) const {
+    return jv::supported_if(flag, "no flag");
+  }
   jv::Score score(toy::Shape const& shape, jv::Device const& /*device*/) const {
     ++scored;
     return jv::preferred_if(value == shape.n && layout == shape.layout && sum.is<double>(), "the old switch");
@@ -94,8 +100,9 @@ BOOST_HANA_ADAPT_STRUCT(select_test::Counted, value, flag, layout, sum);
 namespace select_test {
 
 struct Wide : Op {
-  static constexpr auto candidates = jv::grid<Counted>({-1, 0, 1, 2, 3, 4, 5, 6, 7}, {false, true}, {toy::Layout::row, toy::Layout::column},
-                                                       {jv::type<float>, jv::type<double>});
+  static constexpr auto candidates =
+      jv::grid<Counted>({-1, 0, 1, 2, 3, 4, 5, 6, 7}, {false, true}, {toy::Layout::row, toy::Layout::column},
+                        {jv::type<float>, jv::type<double>});
 };
 
 TEST_CASE("each supported candidate is scored once, and ids spell every kind of value") {

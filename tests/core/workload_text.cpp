@@ -29,9 +29,13 @@ constexpr auto fields = describe_fields<Everything>({});
 TEST_CASE("a key survives its text, and a table can index the text without the types") {
   jv::Random random;
   for (int i = 0; i < 300; ++i) {
-    Everything const workload{static_cast<std::int64_t>(random.bits()) | 1, static_cast<std::uint8_t>(i), i % 2 == 0,
-                              i % 3 == 0 ? i : std::ldexp(random.real(-1, 1), i - 150), static_cast<float>(random.real()),
-                              static_cast<jv::Scalar>(i % 13), i % 5 == 0 ? jv::Hint{} : jv::Hint{-i}};
+    Everything const workload{static_cast<std::int64_t>(random.bits()) | 1,
+                              static_cast<std::uint8_t>(i),
+                              i % 2 == 0,
+                              i % 3 == 0 ? i : std::ldexp(random.real(-1, 1), i - 150),
+                              static_cast<float>(random.real()),
+                              static_cast<jv::Scalar>(i % 13),
+                              i % 5 == 0 ? jv::Hint{} : jv::Hint{-i}};
     auto const words = encode(workload);
     auto const text = format_workload(fields, words);
     CAPTURE(text);

@@ -11,7 +11,8 @@ using jv::detail::parse_profile;
 
 jv::Profile of_counts(std::vector<std::uint64_t> const& counts) {
   jv::Profile profile;
-  for (auto const count : counts) REQUIRE(profile.add({"op", "n=" + std::to_string(profile.shapes.size())}, {count, count}));
+  for (auto const count : counts)
+    REQUIRE(profile.add({"op", "n=" + std::to_string(profile.shapes.size())}, {count, count}));
   return profile;
 }
 
@@ -84,7 +85,8 @@ TEST_CASE("a version 1 profile opens whole, two concatenated add up, and a torn 
   auto const text = jv::detail::read_file(JARNEVON_TESTS_DIR "/profile/version_1.csv").text;
   CHECK(format_profile(*parse_profile(text, "p")) == text);
   CHECK(parse_profile(text + text, "p")->weights() == std::vector<std::uint64_t>{18, 2});
-  CHECK_THAT(parse_profile(text.substr(0, text.size() - 3), "p").error(), test::contains("p:5: the last row is cut short"));
+  CHECK_THAT(parse_profile(text.substr(0, text.size() - 3), "p").error(),
+             test::contains("p:5: the last row is cut short"));
 }
 
 }  // namespace profile_test

@@ -34,7 +34,8 @@ TEST_CASE("the table line and the summary count distinct problems") {
   call(environment, {1, 3});
   CHECK(environment.statistics().loaded == 3);
   environment.finish();
-  CHECK(Log::text == "jarnevon: table path=" + path + " load=ok loaded=3\njarnevon: summary shapes=3 matched=1 fellback=2 invalidated=1\n");
+  CHECK(Log::text == "jarnevon: table path=" + path +
+                         " load=ok loaded=3\njarnevon: summary shapes=3 matched=1 fellback=2 invalidated=1\n");
 }
 
 TEST_CASE("a table that cannot be loaded is reported, and stops nothing") {
@@ -48,31 +49,38 @@ TEST_CASE("a table that cannot be loaded is reported, and stops nothing") {
   };
   CHECK(said({}, {1}).empty());
   CHECK(said("", {}) == "jarnevon: table path= load=no-path loaded=0\n");
-  CHECK(said("none.csv", {1}) == "jarnevon: table path=none.csv load=not-found loaded=0\njarnevon: summary shapes=1 matched=0 fellback=1 invalidated=0\n");
+  CHECK(said("none.csv", {1}) ==
+        "jarnevon: table path=none.csv load=not-found loaded=0\njarnevon: summary shapes=1 matched=0 fellback=1 "
+        "invalidated=0\n");
   CHECK_THAT(said(folder.write("notes.txt", "hello\n"), {}), test::contains("load=read-error loaded=0\n"));
-  CHECK_THAT(said(folder.write("t.csv", toy::header + "x\n" + toy::rows), {}), test::contains("t.csv:2: the row has 1 cells"));
+  CHECK_THAT(said(folder.write("t.csv", toy::header + "x\n" + toy::rows), {}),
+             test::contains("t.csv:2: the row has 1 cells"));
 }
 
 TEST_CASE("tables of the environment come first, in their order") {
   test::TemporaryFolder const folder;
   Log const log;
-  Environment environment{{.table = folder.write("a.csv", toy::header + toy::row("n=1;layout=row", "tile;size=2", "99")) + ":" +
-                                    folder.write("b.csv", toy::header + toy::row("n=1;layout=row", "tile;size=4", "9"))}};
+  Environment environment{
+      {.table = folder.write("a.csv", toy::header + toy::row("n=1;layout=row", "tile;size=2", "99")) + ":" +
+                folder.write("b.csv", toy::header + toy::row("n=1;layout=row", "tile;size=4", "9"))}};
   jv::Selector<toy::Op> const selector{toy::device, {.tables = {toy::load(toy::header + toy::rows)}}, environment};
   auto const ranking = selector.rank({.n = 1});
-  CHECK(std::vector{ranking[0].id, ranking[1].id, ranking[2].id} == std::vector<std::string_view>{"tile;size=2", "tile;size=4", "tile;size=8"});
+  CHECK(std::vector{ranking[0].id, ranking[1].id, ranking[2].id} ==
+        std::vector<std::string_view>{"tile;size=2", "tile;size=4", "tile;size=8"});
 }
 
 TEST_CASE("log levels say one thing for each problem") {
   auto const said = [](std::string const& level) {
     Log const log;
     Environment environment{{.log = level}};
-    call(environment, {1, 2, 3, 3}, {.tables = {toy::load(toy::header + toy::rows + toy::row("n=2;layout=row", "gone", "1"))}});
+    call(environment, {1, 2, 3, 3},
+         {.tables = {toy::load(toy::header + toy::rows + toy::row("n=2;layout=row", "gone", "1"))}});
     return Log::text;
   };
   CHECK(said("info") ==
         "jarnevon: hit op=toy device=gfx942-cu304-wave64 workload=n=1;layout=row source=measured id=tile;size=8\n"
-        "jarnevon: invalidated op=toy device=gfx942-cu304-wave64 workload=n=2;layout=row source=heuristic id=tile;size=2\n"
+        "jarnevon: invalidated op=toy device=gfx942-cu304-wave64 workload=n=2;layout=row source=heuristic "
+        "id=tile;size=2\n"
         "jarnevon: miss op=toy device=gfx942-cu304-wave64 workload=n=3;layout=row source=heuristic id=tile;size=2\n");
   CHECK_THAT(said("trace"), test::contains("id=tile;size=8\noperation toy\nstrategy  tile\n"));
   CHECK(said("bench").starts_with("jarnevon tune toy n=1 layout=row -o table.csv\njarnevon tune toy n=2 "));
@@ -95,7 +103,8 @@ TEST_CASE("past its capacity the summary says that it is a lower bound") {
   CHECK(census.statistics().shapes == jv::detail::Census::capacity);
   Log const log;
   Environment environment{{.table = "none.csv"}};
-  for (std::uint64_t i = 0; i <= jv::detail::Census::capacity; ++i) environment.census.note(jv::detail::scramble(i), false, false);
+  for (std::uint64_t i = 0; i <= jv::detail::Census::capacity; ++i)
+    environment.census.note(jv::detail::scramble(i), false, false);
   environment.finish();
   CHECK_THAT(Log::text, test::contains("summary shapes=131072 matched=0 fellback=131072 invalidated=0 (lower bound"));
 }
@@ -144,8 +153,12 @@ TEST_CASE("the answer does not depend on what the memo holds") {
   auto const large = toy::selector({.tables = {table}});
   for (std::uint64_t i = 0; i < 2000; ++i) {
     auto const bits = jv::detail::scramble(i);
-    toy::Shape const shape{static_cast<std::int64_t>(bits % 9), static_cast<toy::Layout>(bits >> 8 & 1), {}, (bits >> 9 & 1) != 0 ? 4 : 16};
-    jv::Requirements const requirements{99 + (bits >> 10 & 1), static_cast<jv::Determinism>((bits >> 11) % 3), bits >> 20 & 7 ? "" : "tile;size=4"};
+    toy::Shape const shape{static_cast<std::int64_t>(bits % 9),
+                           static_cast<toy::Layout>(bits >> 8 & 1),
+                           {},
+                           (bits >> 9 & 1) != 0 ? 4 : 16};
+    jv::Requirements const requirements{99 + (bits >> 10 & 1), static_cast<jv::Determinism>((bits >> 11) % 3),
+                                        bits >> 20 & 7 ? "" : "tile;size=4"};
     auto const expected = to_string(without.select(shape, requirements));
     REQUIRE(to_string(small.select(shape, requirements)) == expected);
     REQUIRE(to_string(large.select(shape, requirements)) == expected);

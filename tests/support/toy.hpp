@@ -8,7 +8,8 @@
 // Tables and selectors for the toy operation.
 namespace toy {
 
-inline std::string const header = "kind,operation,device,workload,candidate,revision,toolchain,status,time_us,schema_version\n";
+inline std::string const header =
+    "kind,operation,device,workload,candidate,revision,toolchain,status,time_us,schema_version\n";
 
 inline std::string row(std::string const& workload, std::string const& candidate, std::string const& time_us,
                        std::string const& on = "gfx942-cu304-wave64", std::string const& status = "ok") {
@@ -16,9 +17,10 @@ inline std::string row(std::string const& workload, std::string const& candidate
 }
 
 /// For n=1 the measured order is 8, 4, 2, 1: the reverse of the heuristic's.
-inline std::string const rows = row("n=1;layout=row", "tile;size=8", "1.5") + row("n=1;layout=row", "tile;size=4", "2.25") +
-                                row("n=1;layout=row", "tile;size=2", "30") + row("n=1;layout=row", "tile;size=1", "400.5") +
-                                row("n=8;layout=column", "tile;size=2", "7");
+inline std::string const rows =
+    row("n=1;layout=row", "tile;size=8", "1.5") + row("n=1;layout=row", "tile;size=4", "2.25") +
+    row("n=1;layout=row", "tile;size=2", "30") + row("n=1;layout=row", "tile;size=1", "400.5") +
+    row("n=8;layout=column", "tile;size=2", "7");
 
 inline jv::LoadedTable load(std::string const& text) { return jv::load_table(std::as_bytes(std::span{text})); }
 

@@ -16,7 +16,8 @@ struct Shape {
   int alignment = 16;
 };
 
-/// The heuristic likes the tile nearest to n. Tiles from 4 need alignment; 8 also needs workspace and is not deterministic.
+/// The heuristic likes the tile nearest to n. Tiles from 4 need alignment; 8 also needs workspace and is not
+/// deterministic.
 struct Tile {
   static constexpr std::string_view name = "tile";
   int size;
@@ -24,21 +25,27 @@ struct Tile {
   constexpr jv::Support supports(Shape const& shape, jv::Device const& /*device*/) const {
     return jv::supported_if(size < 4 || shape.alignment >= 16, "it needs 16-byte alignment");
   }
-  constexpr std::size_t workspace_bytes(Shape const& /*shape*/, jv::Device const& /*device*/) const { return size == 8 ? 100 : 0; }
+  constexpr std::size_t workspace_bytes(Shape const& /*shape*/, jv::Device const& /*device*/) const {
+    return size == 8 ? 100 : 0;
+  }
   constexpr jv::Determinism determinism(Shape const& /*shape*/) const {
     return size == 1 ? jv::Determinism::any_table : size == 8 ? jv::Determinism::none : jv::Determinism::run_to_run;
   }
   constexpr jv::Score score(Shape const& shape, jv::Device const& /*device*/) const {
     return {shape.n > size ? size - shape.n : shape.n - size, "nearest to n"};
   }
-  constexpr jv::Details details(Shape const& shape, jv::Device const& /*device*/) const { return {{"tiles_per_call", shape.n / size}}; }
+  constexpr jv::Details details(Shape const& shape, jv::Device const& /*device*/) const {
+    return {{"tiles_per_call", shape.n / size}};
+  }
 };
 
 struct Library {
   static constexpr std::string_view name = "library";
   static constexpr int revision = 3;
 
-  constexpr jv::Score score(Shape const& /*shape*/, jv::Device const& /*device*/) const { return {-1'000'000'000, "a last resort"}; }
+  constexpr jv::Score score(Shape const& /*shape*/, jv::Device const& /*device*/) const {
+    return {-1'000'000'000, "a last resort"};
+  }
 };
 
 }  // namespace toy

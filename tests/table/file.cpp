@@ -21,13 +21,16 @@ std::string canonical(std::string const& text) {
 }
 
 std::string replaced(std::string text, std::string const& from, std::string const& to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) text.replace(at, from.size(), to);
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
   return text;
 }
 
 std::string fault_of(std::string const& text) {
   auto const read = parse_table(text);
-  return !read.error.empty() ? read.error : read.malformed.empty() ? "" : located("t", read.malformed[0].line, read.malformed[0].cause);
+  return !read.error.empty()      ? read.error
+         : read.malformed.empty() ? ""
+                                  : located("t", read.malformed[0].line, read.malformed[0].cause);
 }
 
 std::string const clean = toy::header + toy::rows;
@@ -38,7 +41,8 @@ TEST_CASE("a table cut at any byte gives only whole, unchanged rows") {
     for (std::size_t size = 0; size <= text.size(); ++size) {
       auto const cut = text.substr(0, size);
       auto const kept = format_table(parse_table(cut).table);
-      auto const lines = std::count(cut.begin(), cut.end(), '\n') + (size < text.size() && (text[size] == '\r' || text[size] == '\n') ? 1 : 0);
+      auto const lines = std::count(cut.begin(), cut.end(), '\n') +
+                         (size < text.size() && (text[size] == '\r' || text[size] == '\n') ? 1 : 0);
       CAPTURE(cut);
       CHECK(whole.starts_with(kept));
       CHECK(std::count(kept.begin(), kept.end(), '\n') == std::max<std::ptrdiff_t>(lines, 1));
@@ -47,7 +51,8 @@ TEST_CASE("a table cut at any byte gives only whole, unchanged rows") {
 }
 
 TEST_CASE("with other column orders, a last row counts only with its line end") {
-  std::string const text = "schema_version,kind,operation,device,workload,candidate,revision,time_us\n1,measured,toy,d,n=1,a,1,12";
+  std::string const text =
+      "schema_version,kind,operation,device,workload,candidate,revision,time_us\n1,measured,toy,d,n=1,a,1,12";
   CHECK(parse_table(text).table.rows().empty());
   CHECK_THAT(fault_of(text), test::contains("t:2: the last row is cut short"));
   CHECK(parse_table(text + "5\n").table.rows().at(0).time_us == 125);
@@ -64,10 +69,12 @@ TEST_CASE("a table as people save it reads as the clean one") {
   CHECK(canonical(replaced(clean, ",", "\t")) == expected);
   CHECK(canonical(replaced(clean, ",", " , ")) == expected);
   CHECK(canonical("Tuned on Monday,,\n\n" + replaced(clean, "\n", ",,\n,,,,\n\n")) == expected);
-  CHECK(canonical(replaced(replaced(replaced(clean, "kind,operation", "KIND,Operation"), "measured", "Measured"), ",1\n", ",1.0\n")) == expected);
+  CHECK(canonical(replaced(replaced(replaced(clean, "kind,operation", "KIND,Operation"), "measured", "Measured"),
+                           ",1\n", ",1.0\n")) == expected);
   CHECK(canonical(clean + "\xef\xbb\xbf" + semicolons) == expected);
   CHECK(canonical("time_us,candidate,schema_version,workload,toolchain,revision,device,operation,kind\n"
-                  "7,tile;size=2,1,n=8;layout=column,hip-6.4,1,gfx942-cu304-wave64,toy,measured\n" + clean) == expected);
+                  "7,tile;size=2,1,n=8;layout=column,hip-6.4,1,gfx942-cu304-wave64,toy,measured\n" +
+                  clean) == expected);
 }
 
 TEST_CASE("the process locale changes nothing") {
@@ -88,12 +95,16 @@ TEST_CASE("a bad row gets its line and cause, and costs only itself") {
     CHECK(parse_table(with(toy::row("n=2", "a", time))).table.rows().size() == 5);
   }
   CHECK_THAT(fault_of(with(toy::row("n=2", "a", "\"1,234\""))), test::contains("t:2: '1,234' is ambiguous"));
-  CHECK_THAT(fault_of(with(toy::row("n=2", "a", "1,5"))), test::contains("t:2: the row has 11 cells, but the header has 10"));
+  CHECK_THAT(fault_of(with(toy::row("n=2", "a", "1,5"))),
+             test::contains("t:2: the row has 11 cells, but the header has 10"));
   CHECK_THAT(fault_of(with(toy::row("n=2", "\"a", "1"))), test::contains("t:2: a quote"));
   CHECK_THAT(fault_of(with(toy::row("n", "a", "1"))), test::contains("t:2: expected name=value"));
-  CHECK_THAT(fault_of(with(toy::row("n=2", "", "1"))), test::contains("t:2: a row of kind measured needs its candidate"));
-  CHECK_THAT(fault_of(with(replaced(toy::row("n=2", "a", "5"), ",1\n", ",2\n"))), test::contains("t:2: schema_version 2 needs a newer release"));
-  CHECK_THAT(fault_of(with(std::string(max_line_bytes + 1, 'x') + "\n")), test::contains("t:2: the line is longer than the limit"));
+  CHECK_THAT(fault_of(with(toy::row("n=2", "", "1"))),
+             test::contains("t:2: a row of kind measured needs its candidate"));
+  CHECK_THAT(fault_of(with(replaced(toy::row("n=2", "a", "5"), ",1\n", ",2\n"))),
+             test::contains("t:2: schema_version 2 needs a newer release"));
+  CHECK_THAT(fault_of(with(std::string(max_line_bytes + 1, 'x') + "\n")),
+             test::contains("t:2: the line is longer than the limit"));
   CHECK_THAT(fault_of(clean.substr(0, clean.size() - 1) + clean), test::contains("t:6: the row has 19 cells"));
   CHECK_THAT(fault_of(toy::rows), test::contains("no header line"));
 }
@@ -109,8 +120,9 @@ TEST_CASE("files that cannot be tables are refused unread") {
 }
 
 TEST_CASE("unknown columns, and any text, survive a rewrite") {
-  auto const text = canonical("note,kind,operation,device,workload,candidate,time_us,schema_version\n"
-                              "\"say \"\"hi\"\", twice\",imported,=cmd|x,-d,n=1,'q,2,1\n");
+  auto const text = canonical(
+      "note,kind,operation,device,workload,candidate,time_us,schema_version\n"
+      "\"say \"\"hi\"\", twice\",imported,=cmd|x,-d,n=1,'q,2,1\n");
   CHECK_THAT(text, test::contains(",data,note,schema_version\nimported,'=cmd|x,'-d,n=1,''q,"));
   CHECK_THAT(text, test::contains(",\"say \"\"hi\"\", twice\",1\n"));
   CHECK(canonical(text) == text);
@@ -122,9 +134,14 @@ TEST_CASE("merging in any order and grouping gives the same bytes") {
   auto const pick = [&](std::vector<std::string_view> const& texts) { return texts[random.bits() % texts.size()]; };
   std::vector<Table> parts(6);
   for (std::size_t i = 0; i < 300; ++i) {
-    parts[i % 6].add({.operation = "op", .device = pick({"a", "b"}), .workload = pick({"n=9", "n=10", "n=010", "n=1;m=2"}),
-                      .candidate = pick({"x", "x1", "x;"}), .revision = static_cast<int>(random.integer(1, 2)),
-                      .toolchain = pick({"hip-6.4", "hip-6.10"}), .time_us = static_cast<double>(random.integer(1, 9)), .runs = random.bits() % 2});
+    parts[i % 6].add({.operation = "op",
+                      .device = pick({"a", "b"}),
+                      .workload = pick({"n=9", "n=10", "n=010", "n=1;m=2"}),
+                      .candidate = pick({"x", "x1", "x;"}),
+                      .revision = static_cast<int>(random.integer(1, 2)),
+                      .toolchain = pick({"hip-6.4", "hip-6.10"}),
+                      .time_us = static_cast<double>(random.integer(1, 9)),
+                      .runs = random.bits() % 2});
   }
   std::set<std::string> results;
   for (int trial = 0; trial < 10; ++trial) {
@@ -148,7 +165,8 @@ TEST_CASE("concurrent writers lose nothing, and a reader never sees half a file"
   for (int writer = 0; writer < 4; ++writer) {
     writers.emplace_back([&, writer] {
       for (int i = 0; i < 10; ++i) {
-        auto const added = parse_table(toy::header + toy::row("n=" + std::to_string(100 + writer * 10 + i), "a", "1")).table;
+        auto const added =
+            parse_table(toy::header + toy::row("n=" + std::to_string(100 + writer * 10 + i), "a", "1")).table;
         faults += update_table(path, [&](Table& table) { table.add(added); }).empty() ? 0 : 1;
         faults += read_table(path).table.rows().size() > 5 ? 0 : 1;
       }

@@ -17,7 +17,8 @@ TEST_CASE("measured rows override the heuristic for their own device and workloa
   CHECK(decision.workspace_bytes() == 100);
   CHECK(tuned.select({.n = 1, .layout = toy::Layout::column}).source() == Source::heuristic);
 
-  auto const shared = toy::load(toy::header + toy::rows + row("n=1;layout=row", "tile;size=2", "9", "sm_90-cu132-wave32"));
+  auto const shared =
+      toy::load(toy::header + toy::rows + row("n=1;layout=row", "tile;size=2", "9", "sm_90-cu132-wave32"));
   CHECK(selector({.tables = {shared}}).select({.n = 1}).id() == "tile;size=8");
   CHECK(selector({.tables = {shared}}, jv::devices::h100).select({.n = 1}).id() == "tile;size=2");
 }
@@ -31,8 +32,10 @@ TEST_CASE("a winner that the call cannot use gives way to the runner-up, with th
   auto const tuned = selector(toy::rows);
   check(tuned.select({.n = 1, .alignment = 4}), "tile;size=2", "it needs 16-byte alignment");
   check(tuned.select({.n = 1}, {.max_workspace_bytes = 0}), "tile;size=4", "it needs more workspace");
-  check(tuned.select({.n = 1}, {.determinism = jv::Determinism::any_table}), "tile;size=1", "it does not offer the required determinism");
-  check(selector({.tables = {toy::load(toy::header + toy::rows)}, .bans = "*=8"}).select({.n = 1}), "tile;size=4", "it is banned");
+  check(tuned.select({.n = 1}, {.determinism = jv::Determinism::any_table}), "tile;size=1",
+        "it does not offer the required determinism");
+  check(selector({.tables = {toy::load(toy::header + toy::rows)}, .bans = "*=8"}).select({.n = 1}), "tile;size=4",
+        "it is banned");
 }
 
 TEST_CASE("a candidate that failed on a workload is not chosen for it") {
@@ -60,14 +63,16 @@ TEST_CASE("rows follow their candidates through an upgrade") {
 }
 
 struct ImpliesRow : toy::Op {
-  static constexpr std::array field_rules{jv::unkeyed(&toy::Shape::alignment), jv::implied(&toy::Shape::layout, toy::Layout::row)};
+  static constexpr std::array field_rules{jv::unkeyed(&toy::Shape::alignment),
+                                          jv::implied(&toy::Shape::layout, toy::Layout::row)};
 };
 struct AnyLayout : toy::Op {
   static constexpr std::array field_rules{jv::unkeyed(&toy::Shape::alignment), jv::wildcard(&toy::Shape::layout)};
 };
 
 TEST_CASE("rows from before a field existed serve as the field declares, and a full key wins") {
-  auto const rows = row("n=1", "tile;size=8", "1") + row("n=2", "tile;size=8", "1") + row("layout=row;n=2", "tile;size=4", "50");
+  auto const rows =
+      row("n=1", "tile;size=8", "1") + row("n=2", "tile;size=8", "1") + row("layout=row;n=2", "tile;size=4", "50");
   constexpr auto column = toy::Layout::column;
   CHECK(selector(rows).select({.n = 1}).source() == Source::heuristic);
   CHECK(selector<ImpliesRow>(rows).select({.n = 1}).id() == "tile;size=8");
@@ -78,15 +83,17 @@ TEST_CASE("rows from before a field existed serve as the field declares, and a f
 }
 
 TEST_CASE("hints are part of the key, and look-up retries without them") {
-  auto const tuned = selector(toy::rows + row("n=1;layout=row;skew=5", "tile;size=2", "90") + row("n=3;layout=row;skew=5", "tile;size=8", "1"));
+  auto const tuned = selector(toy::rows + row("n=1;layout=row;skew=5", "tile;size=2", "90") +
+                              row("n=3;layout=row;skew=5", "tile;size=8", "1"));
   CHECK(tuned.select({.n = 1, .skew = 5}).id() == "tile;size=2");
   CHECK(tuned.select({.n = 1, .skew = 6}).id() == "tile;size=8");
   CHECK(tuned.select({.n = 3}).source() == Source::heuristic);
 }
 
 TEST_CASE("a sibling's rows serve only on request, nearest first, and the decision says so") {
-  auto const table = toy::load(toy::header + toy::rows + row("n=1;layout=row", "tile;size=2", "1", "gfx942-cu38-wave64") +
-                               row("n=2;layout=row", "tile;size=8", "1", "gfx90a-cu228-wave64"));
+  auto const table =
+      toy::load(toy::header + toy::rows + row("n=1;layout=row", "tile;size=2", "1", "gfx942-cu38-wave64") +
+                row("n=2;layout=row", "tile;size=8", "1", "gfx90a-cu228-wave64"));
   CHECK(selector({.tables = {table}}, jv::devices::mi300a).select({.n = 1}).source() == Source::heuristic);
   auto const borrowing = selector({.tables = {table}, .siblings = true}, jv::devices::mi300a);
   CHECK(borrowing.select({.n = 1}).id() == "tile;size=8");
@@ -95,14 +102,16 @@ TEST_CASE("a sibling's rows serve only on request, nearest first, and the decisi
 }
 
 TEST_CASE("the first table with a usable row decides") {
-  auto const layered = selector({.tables = {toy::load(toy::header + row("n=1;layout=row", "tile;size=4", "999")), toy::load(toy::header + toy::rows)}});
+  auto const layered = selector({.tables = {toy::load(toy::header + row("n=1;layout=row", "tile;size=4", "999")),
+                                            toy::load(toy::header + toy::rows)}});
   CHECK(layered.select({.n = 1}).id() == "tile;size=4");
   CHECK(layered.select({.n = 1, .alignment = 4}).score() == -30'000);
   CHECK(layered.select({8, toy::Layout::column}).source() == Source::measured);
 }
 
 TEST_CASE("imported rows never serve an operation of the same name") {
-  CHECK(selector("imported" + row("n=1;layout=row", "tile;size=8", "1").substr(8)).select({.n = 1}).source() == Source::heuristic);
+  CHECK(selector("imported" + row("n=1;layout=row", "tile;size=8", "1").substr(8)).select({.n = 1}).source() ==
+        Source::heuristic);
 }
 
 TEST_CASE("pins, bans and named candidates") {
@@ -111,11 +120,13 @@ TEST_CASE("pins, bans and named candidates") {
   CHECK(selector({.tables = {table}, .pins = "tile"}).select({.n = 1}).id() == "tile;size=8");
   auto const pinned = selector({.tables = {table}, .pins = "tile;size=4", .bans = "library"});
   CHECK(pinned.select({.n = 1}).source() == Source::pinned);
-  CHECK_THAT(to_string(pinned.select({.n = 1, .alignment = 4})), test::contains("passed over tile;size=4: it needs 16-byte alignment"));
+  CHECK_THAT(to_string(pinned.select({.n = 1, .alignment = 4})),
+             test::contains("passed over tile;size=4: it needs 16-byte alignment"));
   CHECK(pinned.select({.n = 1}, {.candidate = "tile;size=1"}).id() == "tile;size=1");
-  CHECK_THAT(to_string(pinned.select({.n = 1}, {.candidate = "library"})), test::contains("cannot run; passed over library: it is banned"));
+  CHECK_THAT(to_string(pinned.select({.n = 1}, {.candidate = "library"})),
+             test::contains("cannot run; passed over library: it is banned"));
   CHECK_FALSE(pinned.select({.n = 1}, {.candidate = "missing"}));
-  CHECK_FALSE(selector({.bans = "*"}).select({}));
+  CHECK_FALSE(selector(jv::SelectorOptions{.bans = "*"}).select({}));
 }
 
 TEST_CASE("a ranking starts with the selection, and accounts for every candidate") {
@@ -123,7 +134,8 @@ TEST_CASE("a ranking starts with the selection, and accounts for every candidate
   for (auto const* const pins : {"", "*=4,*=2", "library"}) {
     for (auto const* const bans : {"", "*=8", "*=4"}) {
       auto const tuned = selector({.tables = {table}, .pins = pins, .bans = bans});
-      for (toy::Shape const shape : {toy::Shape{1}, toy::Shape{.n = 1, .alignment = 4}, toy::Shape{8, toy::Layout::column}, toy::Shape{5}}) {
+      for (toy::Shape const shape :
+           {toy::Shape{1}, toy::Shape{.n = 1, .alignment = 4}, toy::Shape{8, toy::Layout::column}, toy::Shape{5}}) {
         auto const ranking = tuned.rank(shape);
         CAPTURE(pins, bans, shape.n);
         CHECK(ranking[0].id == tuned.select(shape).id());
@@ -137,15 +149,18 @@ TEST_CASE("a ranking starts with the selection, and accounts for every candidate
 
 TEST_CASE("validation agrees with look-up") {
   using jv::detail::Validity;
-  auto const validity = [](std::string const& workload, std::string const& candidate, std::string_view toolchain = "hip-6.4") {
+  auto const validity = [](std::string const& workload, std::string const& candidate,
+                           std::string_view toolchain = "hip-6.4") {
     auto const read = jv::detail::parse_table(toy::header + row(workload, candidate, "1"));
     auto const verdict = validate(read.table.rows().at(0), jv::detail::operation_info<toy::Op>, toolchain).validity;
-    CHECK((verdict != Validity::invalid) == (selector(row(workload, candidate, "1")).select({.n = 1}).source() == Source::measured));
+    CHECK((verdict != Validity::invalid) ==
+          (selector(row(workload, candidate, "1")).select({.n = 1}).source() == Source::measured));
     return verdict;
   };
   CHECK(validity("n=1e0;layout=row", "tile;size=8") == Validity::valid);
   CHECK(validity("n=1;layout=row", "tile;size=8", "hip-7.0") == Validity::aged);
-  for (auto const* const workload : {"n=1", "n=1;layout=Row", "n=1;layout=row;alignment=16", "n=1;layout=row;m=2", "n=1.5;layout=row"}) {
+  for (auto const* const workload :
+       {"n=1", "n=1;layout=Row", "n=1;layout=row;alignment=16", "n=1;layout=row;m=2", "n=1.5;layout=row"}) {
     CHECK(validity(workload, "tile;size=8") == Validity::invalid);
   }
   CHECK(validity("n=1;layout=row", "tile;size=7") == Validity::invalid);

@@ -2,6 +2,7 @@
 #include <map>
 #include <numbers>
 #include <numeric>
+#include <set>
 
 #include <jarnevon/table/detail/csv.hpp>
 #include <jarnevon/tune/detail/race.hpp>
@@ -15,7 +16,8 @@ using namespace jv::detail;
 /// A clock that replays known times. Every launch has its own normal noise.
 class Replay final : public Trial {
  public:
-  Replay(std::vector<double> times, jv::Random& random, double noise = 0.05) : times_(std::move(times)), random_(random), noise_(noise) {}
+  Replay(std::vector<double> times, jv::Random& random, double noise = 0.05)
+      : times_(std::move(times)), random_(random), noise_(noise) {}
 
   std::string verify(int candidate) override {
     ++launches;
@@ -24,7 +26,8 @@ class Replay final : public Trial {
   double time_us(int candidate, int count) override {
     launches += count;
     order.push_back(candidate);
-    double const normal = std::sqrt(-2 * std::log(1 - random_.real())) * std::cos(2 * std::numbers::pi * random_.real());
+    double const normal =
+        std::sqrt(-2 * std::log(1 - random_.real())) * std::cos(2 * std::numbers::pi * random_.real());
     return times_[static_cast<std::size_t>(candidate)] * (1 + noise_ * normal / std::sqrt(count));
   }
 
@@ -113,7 +116,8 @@ TEST_CASE("on replayed GPU times with 5% noise, a quarter of the launches reach 
   if (folder.empty()) return;
   // The baseline checks each candidate, then gives it 10 warm-up and 100 timed launches.
   constexpr double exhaustive_launches = 111;
-  for (std::string const name : {"gemm_a100", "gemm_mixed_a100", "spmv_csr_nvidia", "spmv_csr_radeonvii", "spmv_formats_mi100", "spmv_formats_radeonvii"}) {
+  for (std::string const name : {"gemm_a100", "gemm_mixed_a100", "spmv_csr_nvidia", "spmv_csr_radeonvii",
+                                 "spmv_formats_mi100", "spmv_formats_radeonvii"}) {
     jv::Random random;
     double log_efficiency = 0;
     double launches = 0;

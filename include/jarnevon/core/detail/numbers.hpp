@@ -20,10 +20,16 @@ std::optional<Number> parse_number(std::string_view text) {
   return value;
 }
 
-/// The shortest text that reads back as `value`.
+/// The shortest text that reads back as `value`. From 2^53 on it has an exponent, so that it never passes for an
+/// integer.
 inline std::string format_real(double value) {
   std::array<char, 32> buffer{};
-  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
+  auto* const first = buffer.data();
+  auto* const last = first + buffer.size();
+  bool const exact = value > -0x1p53 && value < 0x1p53;
+  return {first,
+          (exact ? std::to_chars(first, last, value) : std::to_chars(first, last, value, std::chars_format::scientific))
+              .ptr};
 }
 
 inline std::string format_fixed(double value, int decimals) {

@@ -1,0 +1,85 @@
+// What a selection costs, beside what it replaces. Compare cases within one run, as ratios to unordered_map.
+#include <array>
+#include <unordered_map>
+
+#include "select_cases.hpp"
+
+namespace bench {
+namespace {
+
+void unordered_map(benchmark::State& state) {
+  struct Hash {
+    std::size_t operator()(Shape const& shape) const noexcept {
+      std::size_t hash = 0;
+      for (auto const size : {shape.m, shape.n, shape.k})
+        hash ^= static_cast<std::size_t>(size) + 0x9e3779b97f4a7c15U + (hash << 6) + (hash >> 2);
+      return hash;
+    }
+  };
+  auto const shapes = distinct_shapes(state.range(0));
+  std::unordered_map<Shape, int, Hash> map;
+  for (auto const& shape : shapes) map.emplace(shape, static_cast<int>(map.size() % 30));
+  time_choices(state, random_draws(shapes), [&](Shape const& shape) { return map.find(shape)->second; });
+}
+
+void ladder(benchmark::State& state) {
+  time_choices(state, random_draws(distinct_shapes(1000)), [](Shape const& shape) {
+    if (shape.m < 64) return shape.n < 256 ? 0 : shape.k < 1024 ? 1 : 2;
+    if (shape.n < 64) return shape.m < 256 ? 3 : shape.k < 1024 ? 4 : 5;
+    if (shape.m * shape.n < 1 << 16) return shape.k < 512 ? 6 : 7;
+    if (shape.m * shape.n < 1 << 20) return shape.m < shape.n ? 8 : 9;
+    if (shape.k < 128) return 10;
+    return shape.m % 128 == 0 && shape.n % 128 == 0 ? 11 : 12;
+  });
+}
+
+/// The nearest of 1,000 measured shapes by the logarithms of the sizes, found by a scan.
+void nearest_neighbour(benchmark::State& state) {
+  auto const logs = [](Shape const& shape) {
+    return std::array{std::log2(static_cast<float>(shape.m)), std::log2(static_cast<float>(shape.n)),
+                      std::log2(static_cast<float>(shape.k))};
+  };
+  std::vector<std::array<float, 3>> points;
+  for (auto const& shape : distinct_shapes(1000)) points.push_back(logs(shape));
+  time_choices(state, distinct_shapes(4096, 9), [&](Shape const& shape) {
+    auto const query = logs(shape);
+    std::pair nearest{1e9F, 0};
+    for (auto const& point : points) {
+      float distance = 0;
+      for (std::size_t i = 0; i < 3; ++i) distance += (point[i] - query[i]) * (point[i] - query[i]);
+      if (distance < nearest.first) nearest = {distance, static_cast<int>(&point - points.data())};
+    }
+    return nearest.second;
+  });
+}
+
+void time_selector(benchmark::State& state, jv::Selector<Thirty> const& selector, std::vector<Shape> const& shapes) {
+  time_choices(state, random_draws(shapes), [&](Shape const& shape) { return dispatched(selector.select(shape)); });
+}
+
+void warm(benchmark::State& state) {
+  auto const shapes = distinct_shapes(state.range(0));
+  time_selector(state, jv::Selector<Thirty>{device, {.tables = {loaded(noisy_table<Thirty>(shapes))}}}, shapes);
+}
+
+/// One selector for all of the benchmark's threads.
+template <bool Recording>
+void shared_selector(benchmark::State& state) {
+  // Nothing flushes this environment, so the file is never written.
+  static jv::detail::Environment environment{{.record = Recording ? "unwritten.csv" : ""}};
+  static auto const shapes = distinct_shapes(1000);
+  static jv::Selector<Thirty> const selector{device, {.tables = {loaded(noisy_table<Thirty>(shapes))}}, environment};
+  time_selector(state, selector, shapes);
+}
+
+BENCHMARK(unordered_map)->Arg(1000)->Arg(10'000);
+BENCHMARK(ladder);
+BENCHMARK(nearest_neighbour);
+BENCHMARK(warm)->Arg(1000)->Arg(10'000);
+BENCHMARK(shared_selector<false>)->Name("shared")->Threads(1)->Threads(2)->UseRealTime();
+BENCHMARK(shared_selector<true>)->Name("recording")->Threads(1)->Threads(2)->UseRealTime();
+
+}  // namespace
+}  // namespace bench
+
+BENCHMARK_MAIN();

@@ -1,0 +1,50 @@
+# What examples/quickstart.sh, tests/run.sh and .ci/run share.
+
+# install_packages PACKAGE...: installs those of the Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu; going on in the hope that these are installed: $*" >&2
+    return
+  fi
+  missing=
+  for package; do
+    dpkg-query -W -f='${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+  done
+  [ -n "$missing" ] || return 0
+  echo "Installing$missing" >&2
+  as_root=
+  [ "$(id -u)" = 0 ] || as_root=sudo
+  $as_root apt-get update -qq
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null
+}
+
+program_packages="g++ cmake ninja-build pkgconf libboost-dev libboost-context-dev libcli11-dev nlohmann-json3-dev coinor-libcbc-dev"
+hip_packages="hipcc libamdhip64-dev librocprim-dev"
+
+# Prints the preset for the GPU of this machine, or host. JARNEVON_PRESET overrides it.
+detect_preset() {
+  if [ -n "${JARNEVON_PRESET-}" ]; then
+    echo "$JARNEVON_PRESET"
+  elif grep -qs 'gfx_target_version [1-9]' /sys/class/kfd/kfd/topology/nodes/*/properties; then
+    echo hip
+  elif command -v nvcc >/dev/null && nvidia-smi -L 2>/dev/null | grep -q '^GPU'; then
+    echo cuda
+  else
+    echo host
+  fi
+}
+
+# configure PRESET OPTION...: configures build/ for the GPU that is there, and not for the preset's own list of targets.
+configure() {
+  preset=$1
+  shift
+  if [ "$preset" = hip ]; then
+    command -v hipcc >/dev/null || install_packages $hip_packages
+    targets=$(rocm_agent_enumerator 2>/dev/null | grep -v gfx000 | sort -u | paste -sd';')
+    [ -z "$targets" ] || set -- "-DGPU_TARGETS=$targets" "-DAMDGPU_TARGETS=$targets" "$@"
+  elif [ "$preset" = cuda ] && nvidia-smi -L >/dev/null 2>&1; then
+    set -- -DCMAKE_CUDA_ARCHITECTURES=native "$@"
+  fi
+  grep -qs "^JARNEVON_BACKEND:.*=$preset\$" build/CMakeCache.txt || set -- --fresh "$@"
+  cmake --preset "$preset" -B build --log-level=WARNING "$@" >/dev/null
+}

@@ -1,0 +1,12 @@
+#!/bin/sh
+# tests/run.sh [CTEST_OPTION...]: installs what is missing, builds, and runs the tests; on the GPU if there is one.
+# Tests labelled exhaustive are left out: `ctest --test-dir build -L exhaustive` runs them.
+set -eu
+cd "$(dirname "$0")/.."
+. cmake/setup.sh
+
+preset=$(detect_preset)
+install_packages $program_packages catch2 libbenchmark-dev openmpi-bin git
+configure "$preset"
+cmake --build build
+ctest --test-dir build --output-on-failure --label-exclude exhaustive --parallel "$(nproc)" "$@"
