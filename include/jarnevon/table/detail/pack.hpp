@@ -103,15 +103,19 @@ class Pack {
  public:
   explicit Pack(Table table) : summary_(table.summary()) {
     table.normalize();
+    // By pointer: clang 15 in HIP mode crashes on a map whose values hold a map or a unique_ptr.
+    std::map<std::string, SheetBuilder*> by_signature;
     table.for_each_problem([&](std::span<Row const> problem) {
       auto const& row = problem.front();
       auto const workload = split_assignments(row.workload);
       if (!workload) return;
       auto signature = concat(spelled(row.kind), "\n", row.operation, "\n", row.device);
       for (auto const& field : *workload) signature.append("\n").append(field.name);
-      builders_[signature].add(problem, *workload, texts_);
+      auto*& builder = by_signature[signature];
+      if (builder == nullptr) builder = &builders_.emplace_back();
+      builder->add(problem, *workload, texts_);
     });
-    for (auto& entry : builders_) sheets_.push_back(entry.second.finish());
+    for (auto& entry : by_signature) sheets_.push_back(entry.second->finish());
     for (auto& stored : read_classes(table)) {
       if (stored.fault.empty()) classes_.push_back(class_packs_.emplace_back(std::move(stored), texts_).view());
     }
@@ -123,7 +127,7 @@ class Pack {
 
  private:
   TextPool texts_;
-  std::map<std::string, SheetBuilder> builders_;
+  std::list<SheetBuilder> builders_;
   std::vector<Sheet> sheets_;
   std::vector<Cutoff> summary_;
   std::list<ClassPack> class_packs_;
