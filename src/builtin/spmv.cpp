@@ -22,6 +22,14 @@ std::vector<To> converted(std::vector<From> const& values) {
   return result;
 }
 
+/// Outside any lambda, where nvcc would take `long double` for device code.
+template <class T>
+double precise_sum(std::vector<T> const& values) {
+  long double sum = 0;
+  for (T const value : values) sum += value;
+  return static_cast<double>(sum);
+}
+
 /// A x in extended precision. Unless the sums are `exact`, the tolerance grows with the root of the row's length.
 template <class T>
 Expected<T> product(CsrMatrix const& matrix, std::vector<T> const& values, std::vector<T> const& x, bool exact) {
@@ -76,7 +84,7 @@ Launcher<Spmv> prepare(CsrShape const& shape, Fixture& fixture) {
     run();
     detail::or_throw(
         backend::copy(reinterpret_cast<std::byte*>(result.data()), std::as_bytes(std::span{y.data(), y.size()})));
-    return static_cast<double>(std::accumulate(result.begin(), result.end(), 0.0L));
+    return precise_sum(result);
   });
 
   return [=](Decision<Spmv> const& decision, Workspace workspace, backend::Stream stream) {

@@ -64,7 +64,7 @@ JARNEVON_LOCAL inline constexpr auto id_text = spell_id(Config);
 /// One configuration as a type: what `dispatch` hands to its lambda.
 template <auto Config>
 struct Candidate {
-  using Strategy = std::remove_cv_t<decltype(Config)>;
+  using Strategy = std::remove_cvref_t<decltype(Config)>;  // Through nvcc, g++ can see a reference here.
   static constexpr Strategy config = Config;
 
   /// The strategy's name and every member's name and value: `subgroup-row;workgroup_size=128;lanes=32`.
