@@ -8,6 +8,7 @@ target_link_libraries(bench_cold_start PRIVATE jarnevon::core)
 if(JARNEVON_BUILD_BENCHMARKS)
   add_executable(bench_schedule schedule.cpp)
   target_link_libraries(bench_schedule PRIVATE jarnevon::optimize)
+  add_subdirectory(gpu)
 endif()
 
 if(JARNEVON_BUILD_BENCHMARKS AND JARNEVON_BACKEND STREQUAL "host")

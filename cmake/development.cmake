@@ -12,6 +12,8 @@ if(JARNEVON_BACKEND STREQUAL "cuda")
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA_STANDARD 20)
+  # So that tests/metadata can read the kernels.
+  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=--compress=false>)
 elseif(CMAKE_HIP_COMPILER)
   enable_language(HIP)
   set(CMAKE_HIP_EXTENSIONS OFF)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include <jarnevon/tune/detail/trial.hpp>
@@ -15,12 +16,13 @@ Tunable spmv_tunable();
 
 inline std::vector<Tunable> operations() {
   return {
-      reduce_tunable(),
-      spmv_tunable(),
-      fft_tunable(),
-      sort_tunable(),
-      gemm_tunable(),
+      reduce_tunable(), spmv_tunable(), fft_tunable(), sort_tunable(), gemm_tunable(),
   };
+}
+
+inline bool is_vendor_library(std::string_view candidate_id) {
+  auto const strategy = detail::strategy_of(candidate_id);
+  return strategy == "rocprim" || strategy == "cub" || strategy == "rocblas" || strategy == "cublas";
 }
 
 }  // namespace jarnevon::builtin

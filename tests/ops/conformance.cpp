@@ -6,6 +6,7 @@
 #include <jarnevon/core/ranking.hpp>
 #include <jarnevon/tune/error.hpp>
 
+#include "builtin/builtin.hpp"
 #include "support/devices.hpp"
 
 namespace test {
@@ -93,11 +94,9 @@ std::set<std::string> check_workloads(jv::Tunable const& tunable, std::vector<st
 void check_conformance(jv::Tunable const& tunable, std::vector<std::string> const& workloads) {
   auto const ran = check_workloads(tunable, workloads);
   if (tunable.platform.is_gpu) return;  // One GPU has one subgroup size and one vendor.
-  std::set<std::string_view> const vendor_libraries{"rocprim", "cub", "rocblas", "cublas"};
   for (auto const& candidate : tunable.operation->candidates) {
     CAPTURE(candidate.id);
-    CHECK(
-        (ran.contains(std::string{candidate.id}) || vendor_libraries.contains(jv::detail::strategy_of(candidate.id))));
+    CHECK((ran.contains(std::string{candidate.id}) || jv::builtin::is_vendor_library(candidate.id)));
   }
 }
 

@@ -1,0 +1,22 @@
+add_executable(bench_gpu main.cpp)
+target_link_libraries(bench_gpu PRIVATE jarnevon_builtin)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # It only waits for kernels.
+
+function(jarnevon_add_baseline operation library)
+  if(TARGET ${library})
+    string(TOUPPER ${operation} upper)
+    jarnevon_kernel_sources(bench_gpu ${operation}_baseline.cpp)
+    target_compile_definitions(bench_gpu PRIVATE JARNEVON_${upper}_BASELINE)
+    target_link_libraries(bench_gpu PRIVATE ${library})
+  endif()
+endfunction()
+
+if(JARNEVON_BACKEND STREQUAL "hip")
+  find_package(rocfft CONFIG QUIET)
+  find_package(rocsparse CONFIG QUIET)
+  jarnevon_add_baseline(fft roc::rocfft)
+  jarnevon_add_baseline(spmv roc::rocsparse)
+elseif(JARNEVON_BACKEND STREQUAL "cuda")
+  jarnevon_add_baseline(fft CUDA::cufft)
+  jarnevon_add_baseline(spmv CUDA::cusparse)
+endif()

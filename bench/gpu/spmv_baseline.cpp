@@ -1,0 +1,52 @@
+#include <map>
+#include <memory>
+
+#include "baselines.hpp"
+#include "builtin/generated_matrix.hpp"
+#include "vendor_spmv.hpp"
+
+namespace bench {
+
+struct SpmvBaseline {
+  static constexpr std::string_view name = "spmv";
+  using Workload = jv::CsrShape;
+  static constexpr auto candidates = jv::only(Library{});
+};
+
+/// The matrix that our kernels get. Its products are exact.
+template <class T>
+jv::Launcher<SpmvBaseline> prepare_spmv(jv::CsrShape const& shape, jv::Fixture& fixture) {
+  if (shape.index != jv::Scalar::i32) throw jv::InputError{"the baseline takes 32-bit indices"};
+  jv::Random random;
+  auto const matrix = jv::builtin::generated_matrix(shape, random);
+  auto const host_x = random.whole_numbers<T>(matrix.cols, 8);
+  std::vector<T> product(static_cast<std::size_t>(shape.rows));
+  for (std::size_t row = 0; row < product.size(); ++row) {
+    for (auto entry = matrix.row_offsets[row]; entry < matrix.row_offsets[row + 1]; ++entry) {
+      product[row] += static_cast<T>(matrix.values[entry]) * host_x[matrix.columns[entry]];
+    }
+  }
+  auto const offsets = fixture.input(std::vector<int>(matrix.row_offsets.begin(), matrix.row_offsets.end()));
+  auto const columns = fixture.input(std::vector<int>(matrix.columns.begin(), matrix.columns.end()));
+  auto const values = fixture.input(std::vector<T>(matrix.values.begin(), matrix.values.end()));
+  auto const x = fixture.input(host_x);
+  auto const y = fixture.output(jv::exactly(std::move(product)));
+
+  // A library's analysis is tied to the matrix's addresses, so each rotating copy gets its own.
+  auto const library = sparse_library();
+  auto const plans = std::make_shared<std::map<T*, VendorSpmv<T>>>();
+  return [=, cols = matrix.cols](auto const&, jv::Workspace, jv::backend::Stream stream) {
+    jv::SpmvArguments<T> const arguments{
+        {shape.rows, shape.nnz, offsets.data(), columns.data(), values.data()}, x.data(), y.data()};
+    plans->try_emplace(y.data(), library, arguments, cols, stream).first->second.run();
+    return jv::Status{};
+  };
+}
+
+jv::Tunable spmv_baseline() {
+  return jv::tunable<SpmvBaseline>([](jv::CsrShape const& shape, jv::Fixture& fixture) {
+    return shape.type == jv::Scalar::f32 ? prepare_spmv<float>(shape, fixture) : prepare_spmv<double>(shape, fixture);
+  });
+}
+
+}  // namespace bench
