@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <jarnevon/core/detail/file.hpp>
+#include <jarnevon/table/detail/csv.hpp>
 #include <jarnevon/tune/error.hpp>
 
 // Files of measured times: the workload's columns, `candidate` and `time_us`.
@@ -41,37 +41,32 @@ struct Workload {
   }
 };
 
-inline std::vector<std::string> split(std::string_view line) {
-  std::vector<std::string> cells;
-  while (!line.empty()) cells.emplace_back(jv::detail::trim(jv::detail::take_until(line, ',')));
-  return cells;
+inline std::string lowered(std::string_view text) {
+  std::string result{text};
+  for (char& character : result) character = jv::detail::to_lower(character);
+  return result;
 }
 
 /// The workloads of a file, with the candidates whose name starts with `prefix`.
 inline std::vector<Workload> read(std::string const& path, std::string_view prefix) {
   auto const file = jv::detail::read_file(path);
   if (!file.error.empty()) throw jv::InputError{jv::detail::located(path, 0, file.error)};
-  jv::detail::Lines lines{file.text};
-  std::vector<std::string> header;
+  jv::detail::CsvReader reader{file.text, {"candidate", "time_us"}};
   std::map<std::map<std::string, std::string>, Workload> found;
-  for (std::string_view line; lines.next(line);) {
-    auto cells = split(line);
-    if (cells.empty()) continue;
-    if (header.empty()) {
-      header = std::move(cells);
-      continue;
-    }
-    Workload row{path + ":" + std::to_string(lines.number()), {}, {}};
-    if (cells.size() != header.size()) row.fail("the row has another number of columns than the header");
-    for (std::size_t i = 0; i < cells.size(); ++i) row.fields[header[i]] = cells[i];
-    auto const candidate = row.text("candidate");
-    auto const time = jv::detail::parse_number<double>(row.text("time_us"));
-    if (!time || !std::isfinite(*time) || *time <= 0) row.fail("time_us must be a positive number");
+  while (reader.next()) {
+    Workload row{path + ":" + std::to_string(reader.line()), {}, {}};
+    if (!reader.fault().empty()) row.fail(reader.fault());
+    auto const time = reader.real(reader.column("time_us"));
+    if (!time || *time == 0) row.fail(time ? "time_us must be more than 0" : time.error());
+    auto const candidate = lowered(reader["candidate"]);
     if (!candidate.starts_with(prefix)) continue;
+    for (std::size_t i = 0; i < reader.header().size(); ++i)
+      row.fields[lowered(reader.header()[i])] = lowered(reader[i]);
     row.fields.erase("candidate");
     row.fields.erase("time_us");
     found.try_emplace(row.fields, row).first->second.time_us[candidate] = *time;
   }
+  if (!reader.has_header()) throw jv::InputError{path + ": " + reader.missing_header()};
   if (found.empty()) throw jv::InputError{path + ": no row has a candidate that starts with " + std::string{prefix}};
   std::vector<Workload> workloads;
   for (auto& [fields, workload] : found) workloads.push_back(std::move(workload));
@@ -82,8 +77,9 @@ inline std::vector<Workload> read(std::string const& path, std::string_view pref
 class Efficiency {
  public:
   void add(Workload const& workload, std::string const& chosen) {
-    values_.push_back(workload.best_us() / workload.time_us.at(chosen));
+    add(workload.best_us(), workload.time_us.at(chosen));
   }
+  void add(double best_us, double chosen_us) { values_.push_back(best_us / chosen_us); }
   std::size_t size() const { return values_.size(); }
 
   double geomean() const {

@@ -1,9 +1,12 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <map>
+#include <memory>
 #include <numeric>
 #include <vector>
 
+#include <jarnevon/core/select.hpp>
 #include <jarnevon/ops/spmv/spmv.hpp>
 #include <jarnevon/tune/tunable.hpp>
 
@@ -52,6 +55,35 @@ Expected<T> product(CsrMatrix const& matrix, std::vector<T> const& values, std::
   return within(std::move(y), std::move(tolerances));
 }
 
+/// With a hint of reuse, only every `reuse`th launch of a candidate runs its set-up. The trial overwrites its own
+/// workspace between launches, so each candidate then keeps another.
+class KeptWorkspaces {
+ public:
+  KeptWorkspaces(CsrShape const& shape, Device const& device) : reuse_(shape.reuse.value_or(1)) {
+    if (reuse_ <= 1) return;
+    for (auto const& ranked : rank<Spmv>(shape, device)) {
+      kept_[ranked.id].memory =
+          detail::or_throw<BackendError>(backend::Buffer<std::byte>::uninitialised(ranked.workspace_bytes));
+    }
+  }
+
+  /// Replaces `workspace` for one launch, and says whether it is already prepared.
+  bool lend(std::string_view id, Workspace& workspace) {
+    if (kept_.empty()) return false;
+    auto& kept = kept_.at(id);
+    workspace = kept.memory.bytes();
+    return kept.launches++ % reuse_ != 0;
+  }
+
+ private:
+  struct Kept {
+    backend::Buffer<std::byte> memory;
+    std::int64_t launches = 0;
+  };
+  std::int64_t reuse_;
+  std::map<std::string_view, Kept> kept_;
+};
+
 template <class T, class Index>
 Launcher<Spmv> prepare(CsrShape const& shape, Fixture& fixture) {
   if (std::max(shape.rows, shape.nnz) > std::numeric_limits<Index>::max())
@@ -87,9 +119,11 @@ Launcher<Spmv> prepare(CsrShape const& shape, Fixture& fixture) {
     return precise_sum(result);
   });
 
+  auto const kept = std::make_shared<KeptWorkspaces>(shape, fixture.device());
   return [=](Decision<Spmv> const& decision, Workspace workspace, backend::Stream stream) {
     CsrView<T, Index> const view{shape.rows, shape.nnz, offsets.data(), columns.data(), values.data()};
-    return spmv(decision, SpmvArguments<T, Index>{view, x.data(), y.data()}, workspace, stream);
+    bool const prepared = kept->lend(decision.id(), workspace);
+    return spmv(decision, SpmvArguments<T, Index>{view, x.data(), y.data(), 1, 0, prepared}, workspace, stream);
   };
 }
 

@@ -37,6 +37,57 @@ TEST_CASE("a hint of one long row steers away from a thread for each row") {
         "scalar-row");
 }
 
+TEST_CASE("skew calls for balance, and reuse decides whether sorting the rows pays") {
+  auto const strategy = [](jv::CsrShape const& shape) {
+    return jv::select<jv::Spmv>(shape, jv::devices::mi300x).strategy();
+  };
+  CHECK(strategy({.rows = 1'000'000, .nnz = 5'000'000, .max_row = 500'000, .short_rows = 90}) == "merge-path");
+  jv::CsrShape mixed{.rows = 20'000, .nnz = 200'000, .max_row = 1'000, .short_rows = 80};
+  CHECK(strategy(mixed) != "row-buckets");
+  mixed.reuse = 100;
+  CHECK(strategy(mixed) == "row-buckets");
+  CHECK(strategy({.rows = 200'000, .nnz = 600'000, .max_row = 3, .short_rows = 100, .reuse = 100}) == "scalar-row");
+}
+
+TEST_CASE("one set-up serves many products, even if the hints are wrong") {
+  using jv::backend::Buffer;
+  // Lengths at the limits of each bucket and of a tile, with runs of empty rows that fill whole tiles.
+  std::vector<int> offsets{0};
+  for (int const length : {0, 4, 5, 16, 17, 128, 129, 0, 512, 513, 8192, 1, 8193, 639, 640, 1792, 3}) {
+    offsets.insert(offsets.end(), length == 1 ? 700 : 0, offsets.back());
+    offsets.push_back(offsets.back() + length);
+  }
+  auto const rows = std::ssize(offsets) - 1;
+  auto const device_offsets = *Buffer<int>::upload(offsets);
+  auto const columns = *Buffer<int>::upload(std::vector<int>(offsets.back()));
+  auto const values = *Buffer<double>::upload(std::vector<double>(offsets.back(), 1));
+  auto const x = *Buffer<double>::upload(std::vector{3.0});
+  jv::CsrView<double> const matrix{rows, offsets.back(), device_offsets.data(), columns.data(), values.data()};
+  std::vector<double> wanted;
+  for (std::int64_t row = 0; row < rows; ++row) wanted.push_back(4 + 18.0 * (offsets[row + 1] - offsets[row]));
+
+  for (auto const& device : test::devices()) {
+    for (jv::Hint const max_row : {jv::Hint{}, jv::Hint{2}}) {
+      for (char const* const id :
+           {"merge-path;workgroup_size=128;items_per_thread=5", "merge-path;workgroup_size=256;items_per_thread=7",
+            "row-buckets;lanes=8", "row-buckets;lanes=32", "scalar-row;workgroup_size=64"}) {
+        CAPTURE(id, max_row.has_value());
+        auto const decision = jv::select<jv::Spmv>({.rows = rows, .nnz = matrix.nnz, .max_row = max_row, .reuse = 2},
+                                                   device, {.candidate = id});
+        auto const workspace = *Buffer<std::byte>::uninitialised(decision.workspace_bytes());
+        auto const y = *Buffer<double>::upload(std::vector<double>(rows, 1));
+        REQUIRE(jv::prepare_spmv(decision, matrix, workspace.bytes()));
+        jv::SpmvArguments<double> const arguments{
+            .matrix = matrix, .x = x.data(), .y = y.data(), .alpha = 2, .beta = 2, .prepared = true};
+        REQUIRE(jv::spmv(decision, arguments, workspace.bytes()));
+        REQUIRE(jv::spmv(decision, arguments, workspace.bytes()));
+        CHECK(*y.download() == wanted);
+        CHECK(static_cast<bool>(jv::prepare_spmv(decision, matrix, {})) == (decision.workspace_bytes() == 0));
+      }
+    }
+  }
+}
+
 TEST_CASE("spmv scales by alpha and beta, and ignores y when beta is 0") {
   using jv::backend::Buffer;
   double const nan = std::numeric_limits<double>::quiet_NaN();

@@ -18,10 +18,12 @@
 #define JARNEVON_DEVICE __device__ __forceinline__
 #define JARNEVON_HOST_DEVICE __host__ __device__ __forceinline__
 #define JARNEVON_UNROLL _Pragma("unroll")
+#define JARNEVON_NO_UNROLL _Pragma("unroll 1")
 #else
 #define JARNEVON_DEVICE inline
 #define JARNEVON_HOST_DEVICE inline
 #define JARNEVON_UNROLL
+#define JARNEVON_NO_UNROLL
 #endif
 
 namespace jarnevon {

@@ -48,9 +48,7 @@ struct CombinePartsKernel {
          first += thread.workgroups() * rows_together) {
       auto const row = first + thread.index() / lanes;
       bool const has_row = row < arguments.matrix.rows;
-      T sum = 0;
-      for (int part = thread.index() % lanes; has_row && part < parts; part += lanes)
-        sum += partials[row * parts + part];
+      T sum = strided_sum<lanes>(partials, row * parts + thread.index() % lanes, has_row ? (row + 1) * parts : 0);
       sum = sum_lanes<lanes>(thread, sum);
       if (has_row && thread.index() % lanes == 0) store_row(arguments, row, sum);
     }

@@ -4,11 +4,26 @@
 
 #include <jarnevon/core/space.hpp>
 #include <jarnevon/ops/spmv/long_row.hpp>
+#include <jarnevon/ops/spmv/merge_path.hpp>
+#include <jarnevon/ops/spmv/row_buckets.hpp>
 #include <jarnevon/ops/spmv/scalar_row.hpp>
 #include <jarnevon/ops/spmv/subgroup_row.hpp>
 #include <jarnevon/ops/spmv/workgroup_row.hpp>
 
 namespace jarnevon {
+
+namespace detail {
+
+template <class C, class Matrix>
+Status set_up_candidate([[maybe_unused]] Call<CsrShape> const& call, [[maybe_unused]] Matrix const& matrix) {
+  if constexpr (requires { C::Strategy::template set_up<C>(call, matrix); }) {
+    return C::Strategy::template set_up<C>(call, matrix);
+  } else {
+    return {};
+  }
+}
+
+}  // namespace detail
 
 /// For another set of candidates, derive from this and declare `candidates` again.
 struct Spmv {
@@ -18,7 +33,8 @@ struct Spmv {
   static constexpr auto general = only(csr::ScalarRow{256});
   static constexpr auto candidates =
       join(grid<csr::ScalarRow>({64, 128, 256}), grid<csr::SubgroupRow>({128, 256}, {4, 8, 16, 32, 64}),
-           grid<csr::WorkgroupRow>({128, 256}), grid<csr::LongRow>({8, 64, 512}));
+           grid<csr::WorkgroupRow>({128, 256}), grid<csr::LongRow>({8, 64, 512}),
+           only(csr::MergePath{128, 5}, csr::MergePath{256, 7}), grid<csr::RowBuckets>({8, 32}));
 
   static constexpr Support accepts(CsrShape const& shape) {
     constexpr std::int64_t limit = std::int64_t{1} << 48;
@@ -29,6 +45,18 @@ struct Spmv {
     return supported_if(shape.index == Scalar::i32 || shape.index == Scalar::i64, "index must be i32 or i64");
   }
 };
+
+/// Runs the set-up of the decision's candidate, if it has one, into `workspace`. It reads only the row offsets.
+///
+/// Later calls of `spmv` with this decision, this workspace and the same offsets may then say `prepared`, one call at a
+/// time, for as long as nothing else writes to the workspace. Values, columns, x and y may change.
+template <class Op, std::uint64_t Edition, class T, class Index>
+Status prepare_spmv(Decision<Op, Edition> const& decision, CsrView<T, Index> const& matrix, Workspace workspace,
+                    backend::Stream stream = {}) {
+  JARNEVON_TRY(detail::check_call(decision, workload_of(SpmvArguments<T, Index>{matrix}), workspace));
+  detail::Call<CsrShape> const call{decision.workload(), decision.device(), workspace, stream};
+  return dispatch(decision, [&]<class C>(C) { return detail::set_up_candidate<C>(call, matrix); });
+}
 
 /// Runs the decision's candidate on `stream`. It does not allocate, wait or read back, so it can be captured.
 ///

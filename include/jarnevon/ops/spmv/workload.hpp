@@ -20,6 +20,7 @@ struct CsrShape {
   Scalar index = Scalar::i32;
   Hint max_row = {};     ///< Entries in the longest row.
   Hint short_rows = {};  ///< The percentage of rows that are short.
+  Hint reuse = {};  ///< Products that will follow one `prepare_spmv`. Without it, each call pays for its own set-up.
 };
 
 /// A matrix in device memory. `row_offsets` has `rows + 1` elements, from 0 to `nnz`.
@@ -40,6 +41,7 @@ struct SpmvArguments {
   T* y = nullptr;
   T alpha = 1;
   T beta = 0;
+  bool prepared = false;  ///< The workspace holds what `prepare_spmv` left there, so the call skips the set-up.
 };
 
 /// The workload without hints.
@@ -65,4 +67,4 @@ constexpr CsrShape with_hints(CsrShape shape, std::span<Index const> row_offsets
 
 }  // namespace jarnevon
 
-BOOST_HANA_ADAPT_STRUCT(jarnevon::CsrShape, rows, nnz, type, index, max_row, short_rows);
+BOOST_HANA_ADAPT_STRUCT(jarnevon::CsrShape, rows, nnz, type, index, max_row, short_rows, reuse);
