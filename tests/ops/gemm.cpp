@@ -56,6 +56,22 @@ TEST_CASE("cuBLAS needs its library, its device and a handle") {
   CHECK_FALSE(runs(true, jv::devices::mi300x));
 }
 
+TEST_CASE("gemm multiplies column-major matrices") {
+  for (auto const& device : test::devices()) {
+    auto const a = *Buffer<float>::upload(std::vector<float>{1, 4, 2, 5, 3, 6});
+    auto const b = *Buffer<float>::upload(std::vector<float>{1, 10, 100, 0, 1, 0});
+    auto const c = *Buffer<float>::uninitialised(4);
+
+    jv::GemmArguments<float> const arguments{.m = 2, .n = 2, .k = 3, .a = {a.data()}, .b = {b.data()}, .c = {c.data()}};
+    auto const decision = jv::select<jv::Gemm>(workload_of(arguments), device);
+    auto const workspace = *Buffer<std::byte>::uninitialised(decision.workspace_bytes());
+    jv::Status const status = jv::gemm(decision, arguments, workspace.bytes());
+
+    REQUIRE(status);
+    CHECK(*c.download() == std::vector<float>{321, 654, 2, 5});
+  }
+}
+
 /// A batch of matrices with NaN between their columns and between each other.
 template <class T>
 struct Padded {

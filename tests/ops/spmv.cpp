@@ -49,6 +49,29 @@ TEST_CASE("skew calls for balance, and reuse decides whether sorting the rows pa
   CHECK(strategy({.rows = 200'000, .nnz = 600'000, .max_row = 3, .short_rows = 100, .reuse = 100}) == "scalar-row");
 }
 
+TEST_CASE("spmv runs on a prepared workspace with the hints of its offsets") {
+  using jv::backend::Buffer;
+  for (auto const& device : test::devices()) {
+    std::vector const host_offsets{0, 2, 3};
+    auto const offsets = *Buffer<int>::upload(host_offsets);
+    auto const columns = *Buffer<int>::upload(std::vector{0, 1, 1});
+    auto const values = *Buffer<double>::upload(std::vector{1.0, 2.0, 3.0});
+    auto const x = *Buffer<double>::upload(std::vector{1.0, 10.0});
+    auto const y = *Buffer<double>::uninitialised(2);
+
+    jv::CsrView<double> const matrix{2, 3, offsets.data(), columns.data(), values.data()};
+    jv::SpmvArguments<double> const arguments{.matrix = matrix, .x = x.data(), .y = y.data(), .prepared = true};
+    auto shape = jv::with_hints<int>(workload_of(arguments), host_offsets);
+    shape.reuse = 100;
+    auto const decision = jv::select<jv::Spmv>(shape, device);
+    auto const workspace = *Buffer<std::byte>::uninitialised(decision.workspace_bytes());
+    REQUIRE(jv::prepare_spmv(decision, matrix, workspace.bytes()));
+    REQUIRE(jv::spmv(decision, arguments, workspace.bytes()));
+
+    CHECK(*y.download() == std::vector{21.0, 30.0});
+  }
+}
+
 TEST_CASE("one set-up serves many products, even if the hints are wrong") {
   using jv::backend::Buffer;
   // Lengths at the limits of each bucket and of a tile, with runs of empty rows that fill whole tiles.

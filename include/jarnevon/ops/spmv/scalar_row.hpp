@@ -35,7 +35,9 @@ struct ScalarRow {
                         "a thread for each row suits rows of a few entries");
   }
   constexpr Details details(CsrShape const& shape, Device const& /*device*/) const {
-    return {{"rows_per_workgroup", workgroup_size}, {"workgroups", cost::ceil_div(shape.rows, workgroup_size)}};
+    return {{"rows_per_workgroup", workgroup_size},
+            {"workgroups", cost::ceil_div(shape.rows, workgroup_size)},
+            {"lds_bytes", 0}};
   }
 
   template <class C, class T, class Index>

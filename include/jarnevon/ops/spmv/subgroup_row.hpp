@@ -47,7 +47,8 @@ struct SubgroupRow {
   }
   constexpr Details details(CsrShape const& shape, Device const& /*device*/) const {
     return {{"rows_per_workgroup", workgroup_size / lanes},
-            {"workgroups", cost::ceil_div(shape.rows, workgroup_size / lanes)}};
+            {"workgroups", cost::ceil_div(shape.rows, workgroup_size / lanes)},
+            {"lds_bytes", 0}};
   }
 
   template <class C, class T, class Index>
