@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,34 @@ inline void append_field(std::string& text, std::string_view name, std::string_v
                  read.kind == FieldKind::symbol ? std::string{value} : format_value({.kind = read.kind}, read.word));
 }
 
+/// Notices a column of numbers with a stray "n/a" or "5 ms", which would otherwise turn it into a column of names. A
+/// plain word such as "auto" may stand among numbers.
+class ColumnWatch {
+ public:
+  void see(std::string const& name, std::string_view value, std::size_t line) {
+    using namespace detail;
+    auto& column = columns_[name];
+    auto const is_letter = [](char character) {
+      return character == '_' || (to_lower(character) >= 'a' && to_lower(character) <= 'z');
+    };
+    if (read_value(value).kind != FieldKind::symbol) {
+      column.has_numbers = true;
+    } else if (column.stray.empty() &&
+               (!std::all_of(value.begin(), value.end(), is_letter) || parse_number<double>(value))) {
+      column.stray = concat(in_quotes(value), " on line ", std::to_string(line));
+    }
+    if (column.has_numbers && !column.stray.empty())
+      throw InputError{concat("the column ", name, " holds numbers, but also ", column.stray)};
+  }
+
+ private:
+  struct Column {
+    bool has_numbers = false;
+    std::string stray;
+  };
+  std::map<std::string, Column> columns_;
+};
+
 /// Calls `visit(csv, workload)` for each row of a CSV file whose header has the `landmarks`. Every named column but the
 /// `others` is a workload field, and an empty cell leaves its field out. An error gains the file and line.
 template <class Visitor>
@@ -33,6 +62,7 @@ void for_each_workload_row(std::string const& path, std::string_view text,
                            Visitor const& visit) {
   using namespace detail;
   CsvReader csv{text, landmarks};
+  ColumnWatch watch;
   while (csv.next()) {
     try {
       if (!csv.fault().empty()) throw InputError{csv.fault()};
@@ -42,7 +72,9 @@ void for_each_workload_row(std::string const& path, std::string_view text,
         std::transform(name.begin(), name.end(), name.begin(), to_lower);
         auto const is_this = [&](std::string const& other) { return equal_ignoring_case(other, name); };
         if (name.empty() || csv[at].empty() || std::any_of(others.begin(), others.end(), is_this)) continue;
-        append_field(workload, name, or_throw(csv.with_decimal_point(csv[at])));
+        auto const value = or_throw(csv.with_decimal_point(csv[at]));
+        watch.see(name, value, csv.line());
+        append_field(workload, name, value);
       }
       or_throw(split_assignments(workload));
       visit(csv, workload);

@@ -43,6 +43,8 @@ TEST_CASE("a CSV of timings as people save it") {
         clean);
   refused("n,candidate,time_us\n1,a,2\n2,a,0\n", "in.txt:3: time_us must be above zero");
   refused("n,candidate,time_us\n\"1,000\",a,2\n", "in.txt:2: '1,000' is ambiguous");
+  refused("n,candidate,time_us\n#N/A,a,2\n1,a,2\n", "in.txt:3: the column n holds numbers, but also '#N/A' on line 2");
+  refused("n,candidate,time_us\n1,a,2\nNaN,a,2\n", "in.txt:3: the column n holds numbers, but also 'NaN'");
   refused("n,candidate\n1,a\n", "the format is not known");
 }
 

@@ -1,5 +1,5 @@
 // An application as the tests need one: built without exceptions or RTTI, with malloc watched, and, in a second build,
-// under ThreadSanitizer. Eight threads select; the exit status says whether all agreed and none allocated.
+// under ThreadSanitizer. Threads select, eight at a time; the exit status says whether all agreed and none allocated.
 #include <sys/wait.h>
 
 #include <atomic>
@@ -42,15 +42,18 @@ int main(int argc, char** argv) {
   std::int64_t const shapes = argc > 1 ? jv::detail::parse_number<std::int64_t>(argv[1]).value_or(0) : 0;
   jv::Selector<toy::Op> const selector{toy::device, {.memo_capacity = 256}};
   std::atomic<bool> agreed = true;
-  std::vector<std::thread> threads;
-  for (int i = 0; i < 8; ++i) {
-    threads.emplace_back([&] {
-      if (!select_many(selector, shapes)) agreed = false;
-      static_cast<void>(jv::statistics());
-    });
+  // Three rounds, because only the first 16 threads have counters of their own.
+  for (int round = 0; round < 3; ++round) {
+    std::vector<std::thread> threads;
+    for (int i = 0; i < 8; ++i) {
+      threads.emplace_back([&] {
+        if (!select_many(selector, shapes)) agreed = false;
+        static_cast<void>(jv::statistics());
+      });
+    }
+    jv::flush_recording();
+    for (auto& thread : threads) thread.join();
   }
-  jv::flush_recording();
-  for (auto& thread : threads) thread.join();
   if (argc > 2) {
     // The child exits normally too, and must not report its parent's calls again.
     if (fork() == 0) return EXIT_SUCCESS;

@@ -34,6 +34,7 @@ inline std::string read_profile_row(CsvReader& csv, Profile& profile) {
   auto const flavour = parse_name<ProfileFlavour>(flavour_names, csv["kind"]);
   if (!flavour) return concat(in_quotes(csv["kind"]), " is not a kind of row");
   if (csv["operation"].empty() || csv["calls"].empty()) return "the row needs its operation and calls";
+  if (csv.column("workload") == csv.header().size()) return "there is no workload column";
   if (auto const workload = split_assignments(csv["workload"]); !workload) return workload.error();
   auto const calls = csv.count(csv.column("calls"));
   auto const weight = csv.count(csv.column(weighs_time(*flavour) ? "time_ns" : "calls"));

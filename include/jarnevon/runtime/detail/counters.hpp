@@ -26,35 +26,31 @@ JARNEVON_LOCAL inline bool is_sampled(std::uint32_t period) {
   return (state >> 32) * period >> 32 == 0;
 }
 
-/// Exact counters for many threads. Each thread adds to a copy of its own, because a shared cache line would cost ten
-/// times as much; beyond 16 threads, some share a copy.
+/// Exact counters for many threads, which only ever rise. Each of the first 16 threads has a copy of its own, and adds
+/// to it without a locked instruction; a shared cache line would cost ten times as much. Later threads share 16 more.
 class Counters {
  public:
-  explicit Counters(std::size_t size) : stride_((size / 16 + 2) * 16), values_(shards * stride_) {}
+  explicit Counters(std::size_t size) : stride_((size / 16 + 2) * 16), values_(2 * own_copies * stride_) {}
 
   void add(std::size_t index, std::uint64_t amount) const {
-    values_[thread_number() % shards * stride_ + index].fetch_add(amount, std::memory_order_relaxed);
-  }
-
-  /// Returns the total and starts again from zero.
-  std::uint64_t take(std::size_t index) const {
-    std::uint64_t total = 0;
-    for (std::size_t shard = 0; shard < shards; ++shard) {
-      auto const value = values_[shard * stride_ + index];
-      if (value.load(std::memory_order_relaxed) != 0) total += value.exchange(0, std::memory_order_relaxed);
+    auto const thread = thread_number() - 1;
+    if (thread < own_copies) [[likely]] {
+      auto const value = values_[thread * stride_ + index];
+      value.store(value.load(std::memory_order_relaxed) + amount, std::memory_order_relaxed);
+    } else {
+      values_[(own_copies + thread % own_copies) * stride_ + index].fetch_add(amount, std::memory_order_relaxed);
     }
-    return total;
   }
 
   std::uint64_t total(std::size_t index) const {
     std::uint64_t sum = 0;
-    for (std::size_t shard = 0; shard < shards; ++shard)
-      sum += values_[shard * stride_ + index].load(std::memory_order_relaxed);
+    for (std::size_t copy = 0; copy < 2 * own_copies; ++copy)
+      sum += values_[copy * stride_ + index].load(std::memory_order_relaxed);
     return sum;
   }
 
  private:
-  static constexpr std::size_t shards = 16;
+  static constexpr std::size_t own_copies = 16;
 
   std::size_t stride_;
   ZeroedArray<std::uint64_t> values_;

@@ -21,9 +21,16 @@ struct Tally {
   Memo const& memo;
   std::uint32_t period;
   Counters calls{memo.capacity() + 1};
+  ZeroedArray<std::uint64_t> taken{memo.capacity() + 1};
 
   void count(std::uint32_t entry) const {
     if (period == 1 || is_sampled(period)) calls.add(entry, period);
+  }
+
+  /// The calls since the last `take`.
+  std::uint64_t take(std::uint32_t entry) const {
+    auto const total = calls.total(entry);
+    return total - taken[entry].exchange(total);
   }
 };
 
@@ -80,9 +87,9 @@ class Recorder {
 
  private:
   void collect(Tally const& tally) {
-    lost_ += tally.calls.take(Memo::none);
+    lost_ += tally.take(Memo::none);
     tally.memo.for_each([&](std::uint32_t entry, Words key) {
-      auto const calls = tally.calls.take(entry);
+      auto const calls = tally.take(entry);
       if (calls == 0) return;
       if (!profile_.add({std::string{tally.operation.name}, format_workload(tally.operation.fields, key)},
                         {calls, calls}))

@@ -71,8 +71,9 @@ class CsvReader {
     while (lines_.next(line_)) {
       fault_.clear();
       if (line_.size() > max_line_bytes) return refuse("the line is longer than the limit of 1 MiB");
-      if (line_.find_first_not_of(" \t,;\"") == std::string_view::npos || line_.starts_with('#')) continue;
+      if (line_.find_first_not_of(" \t,;\"") == std::string_view::npos) continue;
       bool const split = has_header() && split_cells(line_, separator_, cells_);
+      if (is_comment(split && cells_.size() == header_.size())) continue;
       if (read_header()) {
         if (fault_.empty()) continue;
         return true;
@@ -161,6 +162,12 @@ class CsvReader {
   bool refuse(std::string cause) {
     fault_ = std::move(cause);
     return true;
+  }
+
+  /// A row that starts with a spreadsheet's #N/A, or with #1, is data.
+  bool is_comment(bool fits_header) const {
+    bool const could_be_cell = line_.size() > 1 && (is_digit(line_[1]) || to_lower(line_[1]) != line_[1]);
+    return line_.starts_with('#') && !(fits_header && could_be_cell);
   }
 
   bool read_header() {
