@@ -31,7 +31,8 @@ struct Workload {
   }
   std::int64_t count(std::string const& column) const {
     auto const number = jv::detail::parse_number<std::int64_t>(text(column));
-    if (!number || *number < 0 || *number > std::int64_t{1} << 31) fail(column + " must be from 0 to 2^31");
+    if (!number || *number < 0 || *number > std::int64_t{1} << 31)
+      fail(column + " must be a whole number from 0 to 2^31");
     return *number;
   }
   double best_us() const {

@@ -115,10 +115,12 @@ Status launch_tasks(Call<GemmShape> const& call, std::int64_t tasks, Kernel kern
   return {};
 }
 
-constexpr int element_bytes(Scalar type) { return type == Scalar::f16 ? 2 : type == Scalar::f32 ? 4 : 8; }
-constexpr int sum_bytes(Scalar type) { return type == Scalar::f64 ? 8 : 4; }
+JARNEVON_INLINE constexpr int element_bytes(Scalar type) {
+  return type == Scalar::f16 ? 2 : type == Scalar::f32 ? 4 : 8;
+}
+JARNEVON_INLINE constexpr int sum_bytes(Scalar type) { return type == Scalar::f64 ? 8 : 4; }
 
-constexpr cost::MatrixProduct product_of(GemmShape const& shape) {
+JARNEVON_INLINE constexpr cost::MatrixProduct product_of(GemmShape const& shape) {
   return {shape.m, shape.n, shape.k, shape.batch, element_bytes(shape.type), element_bytes(shape.type)};
 }
 

@@ -12,12 +12,13 @@ namespace jarnevon::detail {
 /// How many ways to split k so that `blocks` of C become about `wanted` workgroups, each at least `least_depth` deep.
 JARNEVON_INLINE constexpr int split_count(std::int64_t blocks, int wanted, std::int64_t k, int least_depth) {
   constexpr std::int64_t most = 256;
-  auto const by_device = wanted / static_cast<int>(std::clamp<std::int64_t>(blocks, 1, wanted));
-  return static_cast<int>(std::clamp<std::int64_t>(std::min<std::int64_t>(by_device, k / least_depth), 1, most));
+  auto const by_device = blocks > wanted || blocks == 0 ? 1 : wanted / static_cast<int>(blocks);
+  auto const wished = std::min<std::int64_t>(by_device, k / least_depth);
+  return static_cast<int>(wished < 1 ? 1 : std::min(wished, most));
 }
 
 /// Whether `split_count` is more than 1, without its division.
-constexpr Support worth_splitting(std::int64_t blocks, int wanted, std::int64_t k, int least_depth) {
+JARNEVON_INLINE constexpr Support worth_splitting(std::int64_t blocks, int wanted, std::int64_t k, int least_depth) {
   if (blocks == 0 || 2 * blocks > wanted) return unsupported("the blocks of C need no splitting to fill the device");
   return supported_if(k >= std::int64_t{2} * least_depth, "k is too short to split");
 }

@@ -18,8 +18,10 @@ struct SplitK {
   int vector_width;
   int workgroups_per_unit;
 
-  constexpr detail::GemmTiling tiling() const { return {tile_m, tile_n, tile_k, thread_m, thread_n, vector_width}; }
-  constexpr int least_depth() const { return 4 * tile_k; }
+  JARNEVON_INLINE constexpr detail::GemmTiling tiling() const {
+    return {tile_m, tile_n, tile_k, thread_m, thread_n, vector_width};
+  }
+  JARNEVON_INLINE constexpr int least_depth() const { return 4 * tile_k; }
   JARNEVON_INLINE constexpr int splits(GemmShape const& shape, Device const& device) const {
     return detail::split_count(tiling().blocks(shape), workgroups_per_unit * device.compute_units, shape.k,
                                least_depth());

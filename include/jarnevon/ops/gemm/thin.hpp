@@ -21,31 +21,31 @@ struct Thin {
   static constexpr int workgroups_per_unit = 4;
   static constexpr int least_depth = 2 * Layout::depth;
 
-  constexpr std::int64_t wide_blocks(GemmShape const& shape) const {
-    return cost::ceil_div(std::max(shape.m, shape.n), Layout::rows);
+  JARNEVON_INLINE constexpr std::int64_t wide_blocks(GemmShape const& shape) const {
+    return static_cast<std::int64_t>(detail::pieces(std::max(shape.m, shape.n), Layout::rows));
   }
-  constexpr std::int64_t passes(GemmShape const& shape) const {
-    return cost::ceil_div(std::min(shape.m, shape.n), width);
+  JARNEVON_INLINE constexpr std::int64_t passes(GemmShape const& shape) const {
+    return static_cast<std::int64_t>(detail::pieces(std::min(shape.m, shape.n), width));
   }
-  constexpr std::int64_t blocks(GemmShape const& shape) const {
+  JARNEVON_INLINE constexpr std::int64_t blocks(GemmShape const& shape) const {
     return wide_blocks(shape) * passes(shape) * shape.batch;
   }
-  constexpr int splits(GemmShape const& shape, Device const& device) const {
+  JARNEVON_INLINE constexpr int splits(GemmShape const& shape, Device const& device) const {
     return split_k
                ? detail::split_count(blocks(shape), workgroups_per_unit * device.compute_units, shape.k, least_depth)
                : 1;
   }
-  constexpr int lds_bytes(Scalar type) const {
+  JARNEVON_INLINE constexpr int lds_bytes(Scalar type) const {
     return Layout::threads_along_k * (Layout::rows * width + 1) * detail::sum_bytes(type);
   }
 
-  constexpr Support supports(GemmShape const& shape, Device const& device) const {
+  JARNEVON_INLINE constexpr Support supports(GemmShape const& shape, Device const& device) const {
     if (std::min(shape.m, shape.n) > 4 * width) return unsupported("C has too many rows and too many columns");
     if (!split_k) return supported;
     return detail::worth_splitting(blocks(shape), workgroups_per_unit * device.compute_units, shape.k, least_depth);
   }
   constexpr Determinism determinism(GemmShape const& /*shape*/) const { return Determinism::run_to_run; }
-  constexpr std::int64_t workspace_bytes(GemmShape const& shape, Device const& device) const {
+  JARNEVON_INLINE constexpr std::int64_t workspace_bytes(GemmShape const& shape, Device const& device) const {
     return split_k ? shape.m * shape.n * shape.batch * splits(shape, device) * detail::sum_bytes(shape.type) : 0;
   }
   JARNEVON_INLINE constexpr Score score(GemmShape const& shape, Device const& device) const {

@@ -24,7 +24,7 @@ JARNEVON_DEVICE void settle([[maybe_unused]] Run& values) {
 }
 
 /// The register tile, its factors, and about what the slices in flight and their addresses take.
-constexpr int tile_registers(int thread_m, int thread_n, int sum_bytes) {
+JARNEVON_INLINE constexpr int tile_registers(int thread_m, int thread_n, int sum_bytes) {
   return (thread_m * thread_n + 2 * (thread_m + thread_n)) * (sum_bytes / 4) + 32;
 }
 

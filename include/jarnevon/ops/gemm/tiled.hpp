@@ -17,7 +17,9 @@ struct Tiled {
   int thread_n;
   int vector_width;  ///< Elements in one load, up to 16 bytes: 1, 2 or 4.
 
-  constexpr detail::GemmTiling tiling() const { return {tile_m, tile_n, tile_k, thread_m, thread_n, vector_width}; }
+  JARNEVON_INLINE constexpr detail::GemmTiling tiling() const {
+    return {tile_m, tile_n, tile_k, thread_m, thread_n, vector_width};
+  }
   JARNEVON_INLINE constexpr Support supports(GemmShape const& shape, Device const& /*device*/) const {
     return tiling().supports(shape);
   }

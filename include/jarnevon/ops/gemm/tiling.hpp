@@ -18,23 +18,23 @@ struct GemmTiling {
   int thread_n;
   int vector_width;
 
-  constexpr int workgroup_size() const { return m / thread_m * (n / thread_n); }
+  JARNEVON_INLINE constexpr int workgroup_size() const { return m / thread_m * (n / thread_n); }
 
   /// Elements in one load.
-  constexpr int width(Scalar type) const { return std::min(vector_width, type == Scalar::f64 ? 2 : 4); }
+  JARNEVON_INLINE constexpr int width(Scalar type) const { return std::min(vector_width, type == Scalar::f64 ? 2 : 4); }
   JARNEVON_INLINE constexpr std::int64_t blocks(GemmShape const& shape) const {
     return static_cast<std::int64_t>(pieces(shape.m, m) * pieces(shape.n, n)) * shape.batch;
   }
-  constexpr cost::Tile tile(Scalar type, int splits) const {
+  JARNEVON_INLINE constexpr cost::Tile tile(Scalar type, int splits) const {
     return {m, n, k, workgroup_size(), 2, width(type) * element_bytes(type), splits};
   }
-  constexpr cost::Resources resources(Scalar type) const {
+  JARNEVON_INLINE constexpr cost::Resources resources(Scalar type) const {
     return {workgroup_size(), tile_registers(thread_m, thread_n, sum_bytes(type)),
             2 * k * ((m + n) * sum_bytes(type) + 32) + 16};
   }
 
   /// The limits of every target, so that a kernel beyond them need not be compiled.
-  constexpr Support fits(Scalar type) const {
+  JARNEVON_INLINE constexpr Support fits(Scalar type) const {
     if (resources(type).registers > 255) return unsupported("its register tile is too large for this type");
     return supported_if(resources(type).lds_bytes <= 48 << 10, "its slices need too much LDS for this type");
   }
