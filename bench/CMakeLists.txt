@@ -13,14 +13,10 @@ endif()
 
 if(JARNEVON_BUILD_BENCHMARKS AND JARNEVON_BACKEND STREQUAL "host")
   find_package(benchmark CONFIG REQUIRED)
-<<<<<<< Updated upstream
   add_executable(bench_spmv_crossover spmv_crossover.cpp)
   target_link_libraries(bench_spmv_crossover PRIVATE jarnevon::backend)
 
-  add_executable(bench_select select.cpp)
-=======
   add_executable(bench_select select.cpp select_heuristic.cpp)
->>>>>>> Stashed changes
   add_executable(bench_table_scale table_scale.cpp)
   foreach(target bench_select bench_table_scale)
     target_compile_options(${target} PRIVATE -O2)
