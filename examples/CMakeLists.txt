@@ -19,3 +19,6 @@ add_executable(03_embed_table 03_embed_table.cpp)
 target_link_libraries(03_embed_table PRIVATE jarnevon::core)
 jarnevon_add_table(03_embed_table TABLE row_sum/tuned.csv NAME row_sum_table)
 jarnevon_add_coverage_test(example.coverage TUNER 02_tune TABLE row_sum/tuned.csv SHAPES row_sum/shapes.csv)
+
+add_executable(conjugate_gradient)
+jarnevon_kernel_sources(conjugate_gradient conjugate_gradient.cpp)

@@ -8,7 +8,9 @@ jarnevon_add_test(cli LIBRARIES jarnevon::cli jarnevon::backend jarnevon_builtin
   import.cpp
   loop.cpp
   planted.cpp
+  schedule.cpp
   tables.cpp
 )
+target_compile_definitions(test_cli PRIVATE JARNEVON_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 jarnevon_add_script_test(cli.killed killed.sh $<TARGET_FILE:jarnevon>)
 jarnevon_add_script_test(cli.launchers launchers.sh $<TARGET_FILE:jarnevon>)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -15,18 +16,16 @@ namespace jarnevon {
 
 namespace detail {
 
-/// Draws one block under another, a lane for each stream, all to one scale.
+/// Draws one block under another, with a lane for each stream.
 class TimelineDrawing {
  public:
   TimelineDrawing(Graph const& graph, Plan const& plan) : graph_(&graph) {
-    double longest = 0;
-    for (auto const& steps : plan.blocks) longest = std::max(longest, predict_times(graph, steps).length_us);
-    pixels_per_us_ = longest > 0 ? (width - left - margin) / longest : 0;
     label(margin, y_, "title",
           concat("Predicted: ", format_fixed(predict_cost_us(graph, plan), 1), " µs for one run, with ",
                  std::to_string(workspace_bytes(graph, plan)), " bytes of workspace"));
     label(margin, y_ += line, "note",
-          "Orange steps come from another block. A bar's height shows its share of the device; lines are events.");
+          "Each block has its own scale. Orange steps come from another block, taller ones take more of the device, "
+          "and lines are events.");
     for (BlockId const block : graph.block_order()) draw(graph[block], plan.blocks[block]);
   }
 
@@ -62,8 +61,9 @@ class TimelineDrawing {
 
   void draw(GraphBlock const& block, std::vector<PlanStep> const& steps) {
     BlockTimes const times = predict_times(*graph_, steps);
+    pixels_per_us_ = times.length_us > 0 ? (width - left - margin) / times.length_us : 0;
     std::string heading = concat(block.name, ": ", format_fixed(times.length_us, 1), " µs × ",
-                                 format_fixed(block.frequency, block.frequency < 10 ? 2 : 0));
+                                 format_real(std::round(block.frequency * 100) / 100));
     for (std::size_t i = 0; i < block.next.size(); ++i)
       heading += (i == 0 ? ", then " : " or ") + (*graph_)[block.next[i]].name;
     label(margin, y_ += 1.5 * line, "block", heading);

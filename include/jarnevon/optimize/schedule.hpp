@@ -50,7 +50,7 @@ struct Schedule {
 /// Finds the plan with the least predicted cost: each operation's candidate, stream, order and block.
 inline Schedule schedule(Graph const& graph, ScheduleOptions const& options = {}) {
   namespace planning = detail::planning;
-  planning::Deadline const deadline{options.time_limit_s};
+  planning::Deadline deadline{options.time_limit_s};
   planning::Tasks const tasks{graph, options.code_motion};
   planning::Placement const placement{tasks, options.code_motion};
 
@@ -72,8 +72,9 @@ inline Schedule schedule(Graph const& graph, ScheduleOptions const& options = {}
   }
   result.greedy_cost_us = predict_cost_us(graph, result.greedy_plan);
 
-  planning::Planner planner{placement, model, deadline, options.progress};
-  values = planner.solve(values);
+  planning::Planner planner{placement, model, deadline, values};
+  if (options.progress) deadline.each_second([&] { options.progress(planner.cost(), planner.bound()); });
+  values = planner.solve();
   for (std::size_t b = 0; b < graph.blocks().size(); ++b) {
     auto const& steps = model.schedule(b, values).steps;
     result.plan.blocks.push_back(options.spread ? planning::Spreader{graph, problem(b), steps}.run(deadline) : steps);

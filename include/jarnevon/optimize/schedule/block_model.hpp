@@ -10,6 +10,7 @@
 #include <jarnevon/graph/graph.hpp>
 #include <jarnevon/optimize/program.hpp>
 #include <jarnevon/optimize/schedule/block_problem.hpp>
+#include <jarnevon/optimize/schedule/deadline.hpp>
 #include <jarnevon/optimize/schedule/placement.hpp>
 #include <jarnevon/optimize/schedule/rivals.hpp>
 
@@ -95,7 +96,8 @@ class BlockModel {
   }
 
   /// The weights of these contents, extended to every copy that the block could hold.
-  [[nodiscard]] LengthCut load_cut(Contents const& contents, BlockProblem const& problem, Weights const& own) const {
+  [[nodiscard]] LengthCut load_cut(Contents const& contents, BlockProblem const& problem, Weights const& own,
+                                   Deadline const& deadline) const {
     Weights weights = rivals_.weigh([](std::size_t /*job*/, Mode const& /*mode*/) { return 0.0; });
     for (std::size_t job = 0; job < own.size(); ++job) {
       int const i = contents.copies[job];
@@ -116,7 +118,7 @@ class BlockModel {
     }
     LengthCut cut;
     for (int i = 0; i < std::ssize(*copies_); ++i) {
-      if (!has(contents.copies, i)) rivals_.strengthen(weights, i);
+      if (!has(contents.copies, i) && !deadline.passed()) rivals_.strengthen(weights, i);
       add_load(cut, contents, i, weights[i]);
     }
     return cut;

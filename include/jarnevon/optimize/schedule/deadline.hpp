@@ -1,22 +1,34 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
+#include <utility>
 
 namespace jarnevon::detail::planning {
 
+/// Every long loop asks it whether to stop, which also makes it the place to report progress.
 class Deadline {
  public:
   explicit Deadline(double seconds) : seconds_(seconds) {}
 
-  [[nodiscard]] double elapsed() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+  void each_second(std::function<void()> report) { report_ = std::move(report); }
+
+  [[nodiscard]] double left() const {
+    double const elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+    if (report_ && elapsed >= reported_at_ + 1) {
+      reported_at_ = elapsed;
+      report_();
+    }
+    return seconds_ - elapsed;
   }
-  [[nodiscard]] double left() const { return seconds_ - elapsed(); }
+
   [[nodiscard]] bool passed() const { return left() <= 0; }
 
  private:
   double seconds_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  std::function<void()> report_;
+  mutable double reported_at_ = 0;
 };
 
 }  // namespace jarnevon::detail::planning

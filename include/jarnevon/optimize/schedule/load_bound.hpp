@@ -16,10 +16,11 @@
 namespace jarnevon::detail::planning {
 
 /// Adds a row for each mode whose heaviest company makes it too heavy. Returns whether there was one.
-inline bool forbid_heavy_company(milp::Program& loads, Rivals const& rivals, Weights const& weights) {
+inline bool forbid_heavy_company(milp::Program& loads, Rivals const& rivals, Weights const& weights,
+                                 Deadline const& deadline) {
   constexpr double tolerance = 1e-6;
   std::size_t const rows = loads.rows.size();
-  for (std::size_t job = 0; job < weights.size(); ++job) {
+  for (std::size_t job = 0; job < weights.size() && !deadline.passed(); ++job) {
     for (std::size_t m = 0; m < weights[job].size(); ++m) {
       Mode const& mode = rivals.modes[job][m];
       if (weights[job][m] == 0) continue;
@@ -52,9 +53,8 @@ inline Weights find_weights(BlockProblem const& problem, Deadline const& deadlin
     return mode.time > 0 ? std::max(values[job], 0.0) * problem.jobs[job].fastest() / mode.time : 0;
   };
   Weights weights = rivals.weigh(weigh);
-  constexpr int most_rounds = 40;
-  for (int round = 0; round < most_rounds && !deadline.passed() && forbid_heavy_company(loads, rivals, weights);
-       ++round) {
+  int const most_rounds = std::clamp(1000 / (problem.size() + 1), 4, 40);
+  for (int round = 0; round < most_rounds && forbid_heavy_company(loads, rivals, weights, deadline); ++round) {
     values = milp::solve(loads, {.seconds = deadline.left()}).values;
     weights = rivals.weigh(weigh);
   }

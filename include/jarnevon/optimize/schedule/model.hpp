@@ -158,7 +158,7 @@ class Model {
     if (study.width == 0) {
       offer(b, values, list_schedule(problem));
       study.weights = find_weights(problem, deadline);
-      add_cut(block, block.model.load_cut(contents, problem, study.weights), values);
+      add_cut(block, block.model.load_cut(contents, problem, study.weights, deadline), values);
     }
     // A narrow search is cheap, and its schedule prunes the wider ones.
     while (!study.result.settled && study.width < width) {

@@ -141,7 +141,8 @@ class Motion {
       if (range.crossable[block] && !reaches(task, near(block))) range.reaches.reset(junction(task, far(block)));
     }
     for (int point = 0; point < point_count(graph()); ++point) {
-      for (int other = 0; other < tasks_->size() && reaches(task, point); ++other) {
+      if (!reaches(task, point)) continue;
+      for (int const other : tasks_->conflicting(task)) {
         if (!(*tasks_)[other].optional && blocked_by(task, other, point)) range.reaches.reset(junction(task, point));
       }
     }

@@ -155,13 +155,16 @@ class Placement {
   /// What has run at a point includes everything that it depends on.
   void keep_dependences(int point) {
     for (int task = 0; task < tasks_->size(); ++task) {
-      for (int other = 0; other < tasks_->size(); ++other) {
+      auto const exclude_late = [&](int other) {
+        if (!motion(Phase::early).reaches(task, point) || !motion(Phase::late).reaches(other, point)) return;
+        milp::VariableIndex const early = moved(Phase::early, task, point);
+        exclude(early, moved(Phase::late, other, point));
+      };
+      exclude_late(task);
+      for (int const other : tasks_->conflicting(task)) {
         push(Phase::late, task, other, point);
         push(Phase::early, task, other, point);
-        if (motion(Phase::early).reaches(task, point) && motion(Phase::late).reaches(other, point) &&
-            (task == other || tasks_->conflict(task, other))) {
-          exclude(moved(Phase::early, task, point), moved(Phase::late, other, point));
-        }
+        exclude_late(other);
       }
     }
   }

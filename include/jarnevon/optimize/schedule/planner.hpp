@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <functional>
 #include <utility>
 #include <vector>
 
@@ -24,16 +23,21 @@ inline constexpr double optimality_gap = 1e-6;
 /// deadline gives the same plan on every run.
 class Planner {
  public:
-  using Progress = std::function<void(double cost_us, double bound_us)>;
+  /// `start` is a placement whose blocks the model has schedules for.
+  Planner(Placement const& placement, Model& model, Deadline const& deadline, std::vector<double> start)
+      : placement_(&placement), model_(&model), deadline_(&deadline), best_(std::move(start)) {}
 
-  Planner(Placement const& placement, Model& model, Deadline const& deadline, Progress progress)
-      : placement_(&placement), model_(&model), deadline_(&deadline), progress_(std::move(progress)) {}
-
+  [[nodiscard]] double cost() const { return model_->cost(best_); }
   [[nodiscard]] double bound() const { return bound_; }
 
   /// Returns the best placement found. The model holds its schedules.
-  std::vector<double> solve(std::vector<double> start) {
-    best_ = std::move(start);
+  std::vector<double> solve() {
+    // A first bound, in case time runs out early.
+    model_->study(best_, 1, *deadline_);
+    milp::Program relaxed = model_->program(best_);
+    for (milp::Variable& variable : relaxed.variables) variable.integer = false;
+    bound_ = std::max(0.0, milp::solve(relaxed, {.seconds = deadline_->left()}).bound / model_->scale());
+
     study(best_);
     while (!done()) {
       learned_ = false;
@@ -58,32 +62,23 @@ class Planner {
   static constexpr int neighbourhood_nodes = 200;
   static constexpr std::size_t greatest_width = std::size_t{1} << 16U;
 
-  [[nodiscard]] bool done() const {
-    return deadline_->passed() || bound_ >= model_->cost(best_) * (1 - optimality_gap);
-  }
+  [[nodiscard]] bool done() const { return deadline_->passed() || bound_ >= cost() * (1 - optimality_gap); }
 
   bool study(std::vector<double> values) {
     values.resize(best_.size());
     for (double& value : values) value = std::round(value);
     bool const learned = model_->study(values, width_, *deadline_);
-    if (model_->cost(values) < model_->cost(best_) * (1 - precision)) best_ = std::move(values);
+    if (model_->cost(values) < cost() * (1 - precision)) best_ = std::move(values);
     learned_ = learned_ || learned;
-    report();
     return learned;
-  }
-
-  void report() {
-    if (!progress_ || deadline_->elapsed() < reported_at_ + 1) return;
-    reported_at_ = deadline_->elapsed();
-    progress_(model_->cost(best_), bound_);
   }
 
   /// Each placement that the search meets is scheduled there and then, and the rows that it violates go back in.
   milp::Solution search(milp::Program const& program, int nodes) {
     milp::Limits limits{.seconds = deadline_->left(), .nodes = nodes, .cuts = false, .heuristics = false};
+    limits.progress = [&](double /*objective*/, double /*bound*/) { static_cast<void>(deadline_->left()); };
     limits.lazy_rows = [&](std::vector<double> const& values) {
       auto const is_whole = [](double value) { return std::abs(value - std::round(value)) < 1e-6; };
-      report();
       auto rows = model_->violated_rows(values);
       if (rows.empty() && std::all_of(values.begin(), values.begin() + std::ssize(best_), is_whole) && study(values)) {
         rows = model_->violated_rows(values);
@@ -100,11 +95,12 @@ class Planner {
     auto values =
         milp::solve(program, {.seconds = deadline_->left(), .nodes = nodes, .cuts = false, .heuristics = false}).values;
     values.resize(best_.size());
-    if (model_->cost(values) <= model_->cost(best_) * (1 + precision)) best_ = std::move(values);
+    if (model_->cost(values) <= cost() * (1 + precision)) best_ = std::move(values);
   }
 
   /// Of the placements that cost the same, the one nearest to the program is the easiest to read.
   void undo_idle_moves() {
+    if (deadline_->passed()) return;
     constexpr int attempts = 3;
     learned_ = true;
     for (int attempt = 0; attempt < attempts && std::exchange(learned_, false); ++attempt) {
@@ -139,10 +135,8 @@ class Planner {
   Placement const* placement_;
   Model* model_;
   Deadline const* deadline_;
-  Progress progress_;
   std::vector<double> best_;
   double bound_ = 0;
-  double reported_at_ = 0;
   bool learned_ = false;
   int nodes_ = 1000;
   std::size_t width_ = 64;

@@ -40,8 +40,9 @@ class Tasks {
     std::size_t const written = tasks_.size();
     for (std::size_t task = 0; task < written; ++task) {
       tasks_[task].discardable = discardable(task);
+      std::size_t const most = tasks_.size() + (hoist ? most_hoists : 0);
       for (Loop const& loop : loops_) {
-        if (hoist && loop.body[tasks_[task].home]) try_to_hoist(task, loop);
+        if (tasks_.size() < most && loop.body[tasks_[task].home]) try_to_hoist(task, loop);
       }
     }
     std::vector<Task> ordered;
@@ -54,6 +55,12 @@ class Tasks {
       for (GraphOperation const& b : graph.operations()) {
         feeds_.push_back(share(a.writes, b.reads));
         conflict_.push_back(feeds_.back() || share(a.reads, b.writes) || share(a.writes, b.writes));
+      }
+    }
+    conflicting_.resize(tasks_.size());
+    for (int a = 0; a < size(); ++a) {
+      for (int b = 0; b < size(); ++b) {
+        if (conflict(a, b)) conflicting_[a].push_back(b);
       }
     }
   }
@@ -71,11 +78,16 @@ class Tasks {
     return tasks_[a].operation != tasks_[b].operation && conflict_[pair(a, b)];
   }
 
+  [[nodiscard]] std::vector<int> const& conflicting(int task) const { return conflicting_[task]; }
+
   static bool share(std::vector<BufferId> const& a, std::vector<BufferId> const& b) {
     return std::find_first_of(a.begin(), a.end(), b.begin(), b.end()) != a.end();
   }
 
  private:
+  /// Of the loops that an operation may leave, the outermost ones are offered.
+  static constexpr std::size_t most_hoists = 2;
+
   [[nodiscard]] std::size_t pair(int a, int b) const {
     return (tasks_[a].operation * graph_->operations().size()) + tasks_[b].operation;
   }
@@ -131,6 +143,7 @@ class Tasks {
   std::vector<Task> tasks_;
   std::vector<bool> feeds_;
   std::vector<bool> conflict_;
+  std::vector<std::vector<int>> conflicting_;
 };
 
 }  // namespace jarnevon::detail::planning
