@@ -1,7 +1,6 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <map>
 #include <memory>
 #include <numeric>
 #include <vector>
@@ -62,26 +61,29 @@ class KeptWorkspaces {
   KeptWorkspaces(CsrShape const& shape, Device const& device) : reuse_(shape.reuse.value_or(1)) {
     if (reuse_ <= 1) return;
     for (auto const& ranked : rank<Spmv>(shape, device)) {
-      kept_[ranked.id].memory =
-          detail::or_throw<BackendError>(backend::Buffer<std::byte>::uninitialised(ranked.workspace_bytes));
+      kept_.push_back({ranked.id, detail::or_throw<BackendError>(
+                                      backend::Buffer<std::byte>::uninitialised(ranked.workspace_bytes))});
     }
   }
 
   /// Replaces `workspace` for one launch, and says whether it is already prepared.
   bool lend(std::string_view id, Workspace& workspace) {
-    if (kept_.empty()) return false;
-    auto& kept = kept_.at(id);
-    workspace = kept.memory.bytes();
-    return kept.launches++ % reuse_ != 0;
+    for (auto& kept : kept_) {
+      if (kept.id != id) continue;
+      workspace = kept.memory.bytes();
+      return kept.launches++ % reuse_ != 0;
+    }
+    return false;
   }
 
  private:
   struct Kept {
+    std::string_view id;
     backend::Buffer<std::byte> memory;
     std::int64_t launches = 0;
   };
   std::int64_t reuse_;
-  std::map<std::string_view, Kept> kept_;
+  std::vector<Kept> kept_;
 };
 
 template <class T, class Index>
