@@ -193,7 +193,9 @@ TEST_CASE("candidates of the canonical order give the same bits") {
 TEST_CASE("gemm refuses arguments that its decision cannot serve") {
   alignas(16) static float memory[4] = {};
   jv::GemmArguments<float> const good{128, 128, 8, {memory}, {memory}, {memory}, 1, 0, false, false, 2};
-  auto const decision = jv::select<jv::Gemm>(workload_of(good), jv::devices::host64);
+  auto const decision =
+      jv::select<jv::Gemm>(workload_of(good), jv::devices::host64,
+                           {.candidate = "tiled;tile_m=128;tile_n=128;tile_k=8;thread_m=8;thread_n=8;vector_width=4"});
   auto const refusal = [&](auto const& change) {
     auto arguments = good;
     change(arguments);
