@@ -1,6 +1,9 @@
 // What a selection costs, beside what it replaces. Compare cases within one run, as ratios to unordered_map.
 #include <array>
+#include <map>
 #include <unordered_map>
+
+#include <jarnevon/learn/fit.hpp>
 
 #include "select_cases.hpp"
 
@@ -62,6 +65,31 @@ void warm(benchmark::State& state) {
   time_selector(state, jv::Selector<Thirty>{device, {.tables = {loaded(noisy_table<Thirty>(shapes))}}}, shapes);
 }
 
+/// By classes, and never the same shape twice: no two draws share m and n, and k grows with each pass over them.
+template <class Op>
+void unseen(benchmark::State& state) {
+  static std::map<std::int64_t, jv::LoadedTable> fitted;  // The library calls a case several times.
+  if (!fitted.contains(state.range(0))) {
+    auto table = noisy_table<Op>(distinct_shapes(state.range(0)));
+    jv::detail::refit(table, std::array{&jv::detail::operation_info<Op>});
+    fitted.emplace(state.range(0), loaded(table));
+  }
+  auto draws = distinct_shapes(draw_count, 4);
+  std::set<std::pair<std::int64_t, std::int64_t>> seen;
+  std::erase_if(draws, [&](Shape const& shape) { return !seen.emplace(shape.m, shape.n).second; });
+
+  jv::Selector<Op> const selector{device, {.tables = {fitted.at(state.range(0))}}};
+  std::int64_t pass = 0;
+  std::int64_t by_class = 0;
+  time_choices(state, draws, [&](Shape const& draw) {
+    pass += &draw == draws.data() ? 1 : 0;
+    auto const decision = selector.select({draw.m, draw.n, draw.k + pass});
+    by_class += decision.source() == jv::Source::classes ? 1 : 0;
+    return dispatched(decision);
+  });
+  state.counters["by_class"] = static_cast<double>(by_class) / static_cast<double>(pass * std::ssize(draws));
+}
+
 /// One selector for all of the benchmark's threads.
 template <bool Recording>
 void shared_selector(benchmark::State& state) {
@@ -76,6 +104,8 @@ BENCHMARK(unordered_map)->Arg(1000)->Arg(10'000);
 BENCHMARK(ladder);
 BENCHMARK(nearest_neighbour);
 BENCHMARK(warm)->Arg(1000)->Arg(10'000);
+BENCHMARK(unseen<Thirty>)->Name("unseen")->Arg(1000)->Arg(10'000);
+BENCHMARK(unseen<Eight>)->Name("unseen_of_8")->Arg(1000)->Arg(10'000);
 BENCHMARK(shared_selector<false>)->Name("shared")->Threads(1)->Threads(2)->UseRealTime();
 BENCHMARK(shared_selector<true>)->Name("recording")->Threads(1)->Threads(2)->UseRealTime();
 

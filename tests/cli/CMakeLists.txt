@@ -5,6 +5,7 @@ endif()
 
 find_package(nlohmann_json CONFIG REQUIRED)
 jarnevon_add_test(cli LIBRARIES jarnevon::cli jarnevon::backend jarnevon_builtin nlohmann_json::nlohmann_json SOURCES
+  classes.cpp
   import.cpp
   loop.cpp
   planted.cpp
