@@ -15,19 +15,27 @@ struct WorkloadLine {
   std::string workload;
 };
 
-std::vector<WorkloadLine> read_workload_lines(std::string const& path, Fields fields,
-                                              std::vector<std::string> ignored) {
+std::vector<WorkloadLine> read_workload_lines(Context const& context, std::string const& path, Fields fields) {
   auto const text = read_text(path);
   if (fields.empty()) throw InputError{"the operation has no fields, so there is nothing to rank by"};
   // Any one field marks the header: the others may be left out.
   auto const named = std::ranges::find_if(fields, [&](Field const& field) { return has_header(text, {field.name}); });
-  for (std::string_view const name : {"candidate", "time_us", "calls"}) {
-    if (find_field(fields, name) == fields.size()) ignored.emplace_back(name);
+  std::vector const landmarks{(named == fields.end() ? fields.front() : *named).name};
+
+  CsvReader first_row{text, landmarks};
+  first_row.next();
+  std::vector<std::string> ignored;
+  for (auto const& column : first_row.header()) {
+    if (column.empty() ||
+        std::ranges::any_of(fields, [&](Field const& field) { return equal_ignoring_case(field.name, column); }))
+      continue;
+    context.notice(located(path, 0, concat("the column ", in_quotes(column), " is no field, and is ignored")));
+    ignored.push_back(column);
   }
   std::vector<WorkloadLine> lines;
-  for_each_workload_row(
-      path, text, {(named == fields.end() ? fields.front() : *named).name}, ignored,
-      [&](CsvReader const& csv, std::string const& workload) { lines.push_back({csv.line(), workload}); });
+  for_each_workload_row(path, text, landmarks, ignored, [&](CsvReader const& csv, std::string const& workload) {
+    lines.push_back({csv.line(), workload});
+  });
   return lines;
 }
 
@@ -45,10 +53,6 @@ void admit_reals(std::span<Field> fields, std::span<WorkloadLine const> lines) {
 std::vector<Word> words_to_rank(Fields fields, std::string const& path, WorkloadLine const& line) {
   auto words = parse_workload(fields, line.workload);
   if (!words) throw InputError{located(path, line.line, words.error())};
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    if ((*words)[i] == absent_word && !fields[i].is_hint)
-      throw InputError{located(path, line.line, concat("the workload lacks ", fields[i].name))};
-  }
   return *std::move(words);
 }
 
@@ -58,7 +62,7 @@ int RankCommand::run(Context const& context) const {
   auto const rows = open_table(context, table);
   auto const subject = find_subject(context, rows, operation, device);
   auto info = *subject.operation;
-  auto const lines = read_workload_lines(workloads, info.fields, ignored);
+  auto const lines = read_workload_lines(context, workloads, info.fields);
   std::vector<Field> fields{info.fields.begin(), info.fields.end()};
   if (info.imported) admit_reals(fields, lines);
   info.fields = fields;

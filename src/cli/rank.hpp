@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "inputs.hpp"
 
@@ -12,7 +11,6 @@ struct RankCommand {
   std::string workloads;
   std::string operation;
   std::string device;
-  std::vector<std::string> ignored;
   bool siblings = false;
   RequirementOptions requirements;
 
@@ -23,14 +21,10 @@ struct RankCommand {
     app.add_option("workloads", workloads, "A CSV file with a column for each field")->required();
     app.add_option("--op", operation, "The operation, if the table has several");
     app.add_option("--device", device, "The device, if the table has several");
-    app.add_option("--ignore", ignored, "Columns that are no fields, besides candidate, time_us and calls")
-        ->delimiter(',')
-        ->allow_extra_args(false);
     app.add_flag("--siblings", siblings, "Let rows of the same architecture with other compute units serve");
     requirements.declare(app);
     app.footer(
-        "Examples:\n  jarnevon rank t.csv shapes.csv\n  jarnevon rank t.csv shapes.csv --op spmv --device mi300x "
-        "--ignore model");
+        "Examples:\n  jarnevon rank t.csv shapes.csv\n  jarnevon rank t.csv shapes.csv --op spmv --device mi300x");
   }
   int run(Context const& context) const;
 };

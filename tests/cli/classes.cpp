@@ -34,10 +34,11 @@ TEST_CASE_METHOD(Imported, "rank answers from rows, then classes, then the overa
 
   auto const saved =
       write("saved.csv", "\xEF\xBB\xBFShapes\r\nModel;N\r\n\r\na;100\r\nb;150\r\nc;5050,5\r\nd;1e-9\r\n");
-  CHECK(succeed({"rank", table, saved, "--ignore", "model"}).out == ranked);
-  fail(1, "saved.csv:4: there is no field 'model'", {"rank", table, saved});
+  auto const from_spreadsheet = succeed({"rank", table, saved});
+  CHECK(from_spreadsheet.out == ranked);
+  CHECK_THAT(from_spreadsheet.err, contains("the column 'Model' is no field"));
   fail(1, "bad.csv:3: n must be", {"rank", table, write("bad.csv", "n\n1\nmany\n")});
-  fail(1, "lacks n", {"rank", table, write("lacking.csv", "type\nf16\n")});
+  fail(1, "lacking.csv:2: n has no default", {"rank", table, write("lacking.csv", "type\nf16\n")});
   fail(1, "no header line with the column n", {"rank", table, write("none.csv", "1\n2\n")});
 
   auto const explained = succeed({"explain", "times", "n=150", "--table", table, "--json"}).json();

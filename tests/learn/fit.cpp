@@ -30,7 +30,7 @@ TEST_CASE("a fit does not depend on the order of rows, the compiler or the machi
       add_imported(table, "n=" + std::to_string(n * n), "c" + std::to_string(candidate),
                    20 + (n * (candidate + 1)) % 17);
     CHECK(detail::ClassReader::split_workload(with_classes(table).rows().back()).first ==
-          "classes=10040915270660901882");
+          "classes=4372450154812822835");
   }
 }
 

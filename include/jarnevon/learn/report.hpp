@@ -144,7 +144,7 @@ inline std::string report_page(std::string_view title, Html const& sections) {
       "polyline{fill:none;stroke-width:2;stroke-linejoin:round}"
       "table{border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}"
       "th,td{text-align:left;vertical-align:top;padding:3px 14px 3px 0;border-bottom:1px solid #e6e6e6}"
-      "ul{margin:0;padding:0;font-size:13px;flex:1 1 400px}li{display:inline-block;margin:0 16px 4px 0}"
+      "ul{margin:0;padding:0;font-size:13px;flex:1 1 400px;columns:500px}li{display:block;margin-bottom:4px}"
       "i{display:inline-block;width:10px;height:10px;border-radius:5px;margin-right:6px}";
   return concat(
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"

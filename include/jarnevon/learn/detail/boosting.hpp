@@ -59,8 +59,8 @@ class Booster {
   static constexpr std::int64_t first_rate = 16;
   static constexpr std::int64_t rate_rise = 2;
 
-  /// A node's estimate leans toward its parent's with the weight of four measurements.
-  static constexpr std::int64_t parent_weight = std::int64_t{4} * full_weight;
+  /// A node's estimate leans toward its parent's with the weight of six measurements.
+  static constexpr std::int64_t parent_weight = std::int64_t{6} * full_weight;
 
   struct Totals {
     Lanes errors = {};  ///< Weighted.

@@ -129,11 +129,13 @@ class TrainedClasses {
     model_.reach = fit_reach(std::move(points));
   }
 
-  /// The square root spreads out the small slowdowns, among which the choice is made.
+  /// The fourth root spreads out the small slowdowns, among which the choice is made, and keeps the large ones from
+  /// drowning them. Square roots are exact in IEEE arithmetic, so it is the same everywhere.
   static std::int32_t cost_of(std::int32_t slowdown) {
-    constexpr std::int32_t noise = 4;
-    constexpr double scale = 11356;  // Gives a slowdown of e times the cost of 256 leaf steps.
-    return static_cast<std::int32_t>(std::sqrt(scale * (slowdown + noise)));
+    constexpr std::int32_t noise = 30;  // Two percent.
+    constexpr double scale = 887;       // The worst slowdown costs about 256 steps of a leaf.
+    auto const root = [](std::int32_t level) { return static_cast<std::int32_t>(scale * std::sqrt(std::sqrt(level))); };
+    return root(slowdown + noise) - root(noise);
   }
 
   Examples make_examples(Observations const& observations) const {

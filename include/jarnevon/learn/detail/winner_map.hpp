@@ -113,7 +113,7 @@ inline Html winner_legend(Timings const& timings, Winners const& winners) {
   Html legend;
   auto const add = [&](std::size_t series, std::string_view name, std::size_t wins) {
     auto const share = format_percent(static_cast<double>(wins) / static_cast<double>(timings.size()));
-    legend += element("li", legend_entry(series, concat(name, " (", share, ")")));
+    legend += element("li", legend_entry(series, concat(share, " ", name)));
   };
   auto const count = winners.candidates.size();
   auto const named = count > chart_colours.size() ? chart_colours.size() - 1 : count;
