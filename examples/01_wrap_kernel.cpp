@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include <jarnevon/backend/backend.hpp>
+#include <jarnevon/jarnevon.hpp>
 
 #include "row_sum/launch.hpp"
 

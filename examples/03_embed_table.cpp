@@ -1,6 +1,8 @@
 // A table as part of the program. The build turns row_sum/tuned.csv into the header that is included here.
 #include <cstdio>
 
+#include <jarnevon/jarnevon.hpp>
+
 #include "row_sum/operation.hpp"
 #include "row_sum_table.hpp"
 

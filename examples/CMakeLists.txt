@@ -1,8 +1,11 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-add_compile_options(-O0)  # They are there to be read, and build twice as fast this way.
+if(JARNEVON_BACKEND STREQUAL "host")
+  add_compile_options(-O0)  # Build time is scarcer than run time.
+endif()
 if(NOT JARNEVON_BACKEND STREQUAL "hip")
   include_directories(no_gpu)
 endif()
+jarnevon_use(ops cli)
 
 add_executable(00_select 00_select.cpp)
 target_link_libraries(00_select PRIVATE jarnevon::core)
@@ -10,7 +13,6 @@ target_link_libraries(00_select PRIVATE jarnevon::core)
 add_executable(01_wrap_kernel)
 jarnevon_kernel_sources(01_wrap_kernel 01_wrap_kernel.cpp)
 
-jarnevon_use(cli)
 add_executable(02_tune)
 jarnevon_kernel_sources(02_tune 02_tune.cpp)
 target_link_libraries(02_tune PRIVATE jarnevon::cli)
@@ -19,6 +21,20 @@ add_executable(03_embed_table 03_embed_table.cpp)
 target_link_libraries(03_embed_table PRIVATE jarnevon::core)
 jarnevon_add_table(03_embed_table TABLE row_sum/tuned.csv NAME row_sum_table)
 jarnevon_add_coverage_test(example.coverage TUNER 02_tune TABLE row_sum/tuned.csv SHAPES row_sum/shapes.csv)
+
+add_executable(04_rocprim)
+jarnevon_kernel_sources(04_rocprim 04_rocprim.cpp)
+target_link_libraries(04_rocprim PRIVATE jarnevon::ops)
+
+add_executable(05_hot_shapes)
+jarnevon_kernel_sources(05_hot_shapes 05_hot_shapes.cpp)
+
+add_executable(06_field_kinds 06_field_kinds.cpp)
+target_link_libraries(06_field_kinds PRIVATE jarnevon::core)
+
+add_executable(07_split)
+jarnevon_kernel_sources(07_split 07_split.cpp)
+jarnevon_split_source(07_split row_sum/part.cpp PARTS 2)
 
 add_executable(conjugate_gradient)
 jarnevon_kernel_sources(conjugate_gradient conjugate_gradient.cpp)

@@ -1,7 +1,7 @@
 // All that Jarnevon needs to know of the kernel. It has no GPU code, so any source can select.
 #pragma once
 
-#include <jarnevon/jarnevon.hpp>
+#include <jarnevon/core/core.hpp>
 
 namespace jv = jarnevon;
 

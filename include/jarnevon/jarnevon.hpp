@@ -2,10 +2,8 @@
 
 // Selection, tables and profiles. It needs Boost.Hana and the standard library: nothing to link, no GPU header, and
 // neither exceptions nor RTTI.
+#include <jarnevon/core/core.hpp>
 #include <jarnevon/core/cost.hpp>
-#include <jarnevon/core/dispatch.hpp>
-#include <jarnevon/core/presets.hpp>
-#include <jarnevon/core/select.hpp>
 #include <jarnevon/core/trace.hpp>
 #include <jarnevon/profile/file.hpp>
 #include <jarnevon/runtime/selector.hpp>

@@ -1,0 +1,25 @@
+// An application with a few hot shapes and a long tail. Record it, tune what matters, and run it again:
+//
+//   JARNEVON_RECORD=profile.csv ./05_hot_shapes
+//   ./02_tune tune --profile profile.csv --hot 99 -o hot.csv
+//   JARNEVON_TABLE=hot.csv ./05_hot_shapes
+#include <cstdio>
+
+#include <jarnevon/backend/backend.hpp>
+#include <jarnevon/jarnevon.hpp>
+
+#include "row_sum/operation.hpp"
+
+int main() {
+  jv::Selector<RowSum> const selector{*jv::backend::device(0)};
+  int calls = 0;
+  int measured = 0;
+  for (int rank = 1; rank <= 40; ++rank) {
+    for (int repeat = 0; repeat <= 20'000 / (rank * rank * rank); ++repeat) {
+      auto const decision = selector.select({.rows = 16, .columns = 12 * rank});
+      ++calls;
+      if (decision.source() == jv::Source::measured) ++measured;
+    }
+  }
+  std::printf("%d calls, %d served by measured rows\n", calls, measured);
+}

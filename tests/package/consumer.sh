@@ -1,0 +1,128 @@
+#!/usr/bin/env bash
+# consumer.sh CASE [CMAKE_OPTION...] builds and tests a copy of examples/consumer, outside the checkout.
+source "$(dirname "$0")/check.sh"
+options=("${@:2}")
+cp -r "$root/examples/consumer" "my project"
+
+configure_library() { succeeds cmake -S "$root" -B library -DJARNEVON_BUILD_PROGRAM=OFF; }
+
+# The package is moved after it is made, to a folder with a space in its name.
+install_package() {
+  configure_library
+  succeeds cmake --install library --prefix "$work/staging"
+  mv staging "the package"
+  ! grep -rqF "$root" "the package" || fail "the package names the checkout"
+  options+=("-DCMAKE_PREFIX_PATH=$work/the package")
+}
+
+configure() { succeeds cmake -S "my project" -B "my build" "${options[@]}" "$@"; }
+build() { succeeds cmake --build "my build" "$@"; }
+
+build_and_test() {
+  configure "$@"
+  build
+  succeeds ctest --test-dir "my build" --no-tests=error --output-on-failure
+  echo "$output"
+}
+
+# Some file systems keep whole seconds.
+edit() { sleep 1 && echo "$2" >>"my project/$1"; }
+
+installed() {
+  install_package
+  local without=()
+  for package in CLI11 nlohmann_json PkgConfig boost_context hip; do
+    without+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON")
+  done
+  build_and_test -DSCALE_KERNEL=OFF "${without[@]}"
+  build_and_test -DSCALE_KERNEL=ON -U 'CMAKE_DISABLE_FIND_PACKAGE_*'
+
+  build
+  did_not_print Embedding
+  configure
+  build
+  did_not_print Embedding
+  edit tuned.csv ""
+  build --target choose.scale_table
+  printed Embedding
+  edit tuned.csv "measured,scale,nonsense"
+  fails cmake --build "my build" --target choose.scale_table
+  printed "tuned.csv:$(wc -l <"my project/tuned.csv")"
+}
+
+archive() {
+  configure_library
+  succeeds cpack --config library/CPackConfig.cmake -B .
+  mkdir unpacked
+  tar -xf jarnevon-*.tar.gz -C unpacked --strip-components=1
+  rm -r library _CPack_Packages
+  build_and_test "-DCMAKE_PREFIX_PATH=$work/unpacked"
+}
+
+git_url() {
+  mkdir repository
+  cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,include,src} repository
+  git -C repository init -q -b main
+  git -C repository add .
+  git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm snapshot
+  build_and_test "-DJARNEVON_GIT=file://$work/repository"
+}
+
+# The target's programs ask for a loader that does not exist, so none of them can run here.
+cross() {
+  install_package
+  options+=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_EXE_LINKER_FLAGS=-Wl,--dynamic-linker=/no/such/loader -DSCALE_KERNEL=OFF)
+  configure
+  build --target choose.scale_table
+  grep -qF 'strided;workgroup_size=64;items=4' "my build/jarnevon/choose/include/scale_table.hpp" || fail "no table"
+  build --target choose.scale_table
+  did_not_print Embedding
+  fails cmake -S "my project" -B "my build" -DSCALE_TUNE=ON
+  printed "a cross-compiled tuner cannot run here"
+}
+
+tune() {
+  install_package
+  build_and_test -DSCALE_TUNE=ON -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"
+  succeeds "my build/kernel_test"
+  printed "measured for this workload"
+
+  build
+  did_not_print Measuring
+  edit shapes.csv 300
+  fails ctest --test-dir "my build" -R coverage --output-on-failure
+  printed "n=300 has no valid row"
+  build --target choose.scale_table
+  printed "tuned 1, skipped 2"
+  succeeds ctest --test-dir "my build" -R coverage
+  edit kernel.hpp "// Another kernel."
+  build --target choose.scale_table
+  printed "tuned 3;"
+}
+
+# What find_package says of versions and components. A library that links to ours can be exported.
+components() {
+  install_package
+  try() {
+    rm -rf "my build"
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.24)' 'project(p CXX)' "$@" >"my project/CMakeLists.txt"
+    cmake -S "my project" -B "my build" "${options[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
+  }
+  succeeds try 'find_package(jarnevon 0.1 REQUIRED COMPONENTS backend ops tune learn cli OPTIONAL_COMPONENTS optimize)' \
+    'message("cli=${jarnevon_cli_FOUND} optimize=${jarnevon_optimize_FOUND}")' \
+    'find_package(jarnevon QUIET COMPONENTS optimize)' 'message("with optimize=${jarnevon_FOUND}")' \
+    'find_package(jarnevon 99 QUIET)' 'message("version 99=${jarnevon_FOUND}")' \
+    'add_library(mine choose.cpp)' 'target_link_libraries(mine PUBLIC jarnevon::core)' \
+    'jarnevon_add_table(mine TABLE tuned.csv)' 'install(TARGETS mine EXPORT mine)' 'install(EXPORT mine DESTINATION lib)'
+  printed "cli=TRUE optimize=FALSE"
+  printed "with optimize=0"
+  printed "version 99=0"
+  fails try 'find_package(jarnevon REQUIRED COMPONENTS nonsense)'
+  printed "The component 'nonsense' does not exist"
+  fails try 'find_package(jarnevon REQUIRED)' 'add_library(mine choose.cpp)' 'jarnevon_add_table(mine SHAPES shapes.csv)'
+  printed "need TUNER"
+  succeeds try "add_subdirectory([[$root]] jarnevon)" 'jarnevon_use(backend)' 'add_library(mine choose.cpp)' \
+    'target_link_libraries(mine PUBLIC jarnevon::backend)' 'jarnevon_add_table(mine TABLE tuned.csv)'
+}
+
+"$1"

@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# examples.sh FOLDER EXAMPLE runs one of the built examples as docs/tutorial.md does.
+bin=$1
+source "$(dirname "$0")/check.sh"
+row_sum=$root/examples/row_sum
+
+00_select() {
+  succeeds "$bin/00_select"
+  printed "strategy  lanes-per-row"
+  printed "lanes 16"
+}
+
+01_wrap_kernel() {
+  succeeds "$bin/01_wrap_kernel"
+  printed "heuristic: short rows"
+  printed "heuristic: medium rows"
+  printed "heuristic: long rows"
+}
+
+02_tune() {
+  succeeds "$bin/02_tune" explain row-sum rows=100 columns=40 --device mi300x
+  printed "medium rows"
+  succeeds "$bin/02_tune" tune --profile "$row_sum/shapes.csv" -o tuned.csv
+  [[ $(grep -c ',ok,' tuned.csv) == 36 ]] || fail "not all of 12 candidates passed on 3 shapes"
+  JARNEVON_TABLE=tuned.csv succeeds "$bin/01_wrap_kernel"
+  printed "shapes=3 matched=3"
+}
+
+03_embed_table() {
+  succeeds "$bin/03_embed_table"
+  printed "measured"
+  did_not_print "(99999"
+  {
+    head -n 1 "$row_sum/tuned.csv"
+    grep -F 'columns=1000,tile;block_size=256;lanes=8;unroll=4,' "$row_sum/tuned.csv" | sed -E 's/,ok,[^,]*/,ok,99999/'
+  } >override.csv
+  JARNEVON_TABLE=override.csv succeeds "$bin/03_embed_table"
+  printed "(99999.000 us)"
+}
+
+04_rocprim() {
+  succeeds "$bin/04_rocprim"
+  printed "strategy  vendor-default"
+  printed "items per thread 16"
+}
+
+05_hot_shapes() {
+  JARNEVON_RECORD=profile.csv succeeds "$bin/05_hot_shapes"
+  printed "24058 calls, 0 served"
+  # Ranks 1 to 7 make 23,869 of the calls, the first count that reaches 99%.
+  succeeds "$bin/02_tune" tune --profile profile.csv --hot 99 -o hot.csv
+  printed "tuned 7"
+  JARNEVON_TABLE=hot.csv succeeds "$bin/05_hot_shapes"
+  printed "23869 served"
+  printed "summary shapes=40 matched=7 fellback=33 invalidated=0"
+  succeeds "$bin/02_tune" table check hot.csv --covers profile.csv --hot 99
+  fails "$bin/02_tune" table check hot.csv --covers profile.csv
+}
+
+06_field_kinds() {
+  succeeds "$bin/06_field_kinds"
+  printed "walk;order=column_major;vector_loads=false;accumulator=f64 accumulates in 8 bytes"
+  printed "walk;order=row_major;vector_loads=true;accumulator=f32 accumulates in 4 bytes"
+}
+
+07_split() {
+  # The host side of a kernel has the kernel's name, so this holds for any compiler.
+  kernels() { nm -C --defined-only "$1" | grep -oE 'launch_row_sum<[0-9, ]+>|row_sum_kernel<[0-9, ]+>' | grep -oE '<.*' | sort -u; }
+  mapfile -t parts < <(find "$bin" -name 'part_*.o')
+  [[ ${#parts[@]} == 2 ]] || fail "there are ${#parts[@]} parts"
+  for part in "${parts[@]}"; do
+    [[ $(kernels "$part" | wc -l) == 6 ]] || fail "$part does not hold half of the kernels"
+  done
+  [[ $(kernels "$bin/07_split" | wc -l) == 12 ]] || fail "the parts overlap"
+  succeeds "$bin/07_split"
+  printed "12 of 12 candidates are right"
+}
+
+"$2"

@@ -1,0 +1,22 @@
+// Writes the table that embedded.cpp reads both ways: with hints, failed and outdated rows, and classes.
+#include <fstream>
+
+#include "learn/sweep.hpp"
+
+int main(int /*argc*/, char** argv) {
+  auto const measured = sweep::measured(200);
+  jv::detail::Table table;
+  jv::Random random;
+  for (auto row : measured.rows()) {
+    if (random.integer(0, 19) == 0) row.status = jv::detail::RowStatus::wrong;
+    if (random.integer(0, 19) == 0) row.revision = 2;
+    table.add(row);
+  }
+  jv::Random again;
+  for (int i = 0; i < 40; ++i) {
+    auto hinted = sweep::draw(again);
+    hinted.skew = 500;
+    sweep::measure(table, hinted);
+  }
+  return std::ofstream{argv[1]} << format_table(sweep::with_classes(table)) << std::flush ? 0 : 1;
+}
