@@ -20,7 +20,7 @@ function(_jarnevon_plain_cxx target)
     # Without a GPU target, even for plain C++, hipcc asks the machine for one.
     set(gpus ${GPU_TARGETS} ${AMDGPU_TARGETS} gfx90a)
     list(GET gpus 0 gpu)
-    target_compile_options(${target} PRIVATE "SHELL:-x c++")
+    target_compile_options(${target} PRIVATE "SHELL:-x c++" --offload-arch=${gpu} -Wno-unused-command-line-argument)
     target_link_options(${target} PRIVATE --offload-arch=${gpu})
   endif()
 endfunction()

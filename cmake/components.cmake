@@ -94,6 +94,10 @@ function(_jarnevon_define_learn)
   _jarnevon_extend(core learn)
 endfunction()
 
+function(_jarnevon_define_graph)
+  _jarnevon_extend(backend graph)
+endfunction()
+
 # The backend's own BLAS as a GEMM candidate. Where there is none, the target is empty and the candidate unsupported.
 function(_jarnevon_define_blas)
   jarnevon_use(backend)

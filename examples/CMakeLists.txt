@@ -1,6 +1,9 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-if(JARNEVON_BACKEND STREQUAL "host")
-  add_compile_options(-O0)  # Build time is scarcer than run time.
+# Only GPU kernels are worth the time that optimising takes.
+if(JARNEVON_BACKEND STREQUAL "hip")
+  add_compile_options("SHELL:-Xarch_host -O0")
+else()
+  add_compile_options(-O0)
 endif()
 if(NOT JARNEVON_BACKEND STREQUAL "hip")
   include_directories(no_gpu)

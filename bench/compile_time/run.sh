@@ -19,7 +19,7 @@ for ((round = 1; round <= rounds; ++round)); do
   for name in "${with_kernels[@]}" selector_alone; do
     echo "round $round of $rounds: $name" >&2
     language=("${targets[@]/#/--offload-arch=}")
-    [[ $name != selector_alone ]] || language=(-x c++)
+    [[ $name != selector_alone ]] || language=("${language[0]}" -Wno-unused-command-line-argument -x c++)
     { time hipcc -std=c++20 -O3 "${language[@]}" -I"$here/../../include" -c "$here/$name.cpp" -o "$work/$name.o" 2>&3; } \
       3>&2 2>>"$work/$name.times"
   done

@@ -1,17 +1,12 @@
-function(add_script_test name script)
-  add_test(NAME ${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
-endfunction()
-
 foreach(example 00_select 01_wrap_kernel 02_tune 03_embed_table 04_rocprim 05_hot_shapes 06_field_kinds 07_split)
-  add_script_test(example.${example} examples.sh "${PROJECT_BINARY_DIR}/examples" ${example})
+  jarnevon_add_script_test(example.${example} examples.sh "${PROJECT_BINARY_DIR}/examples" ${example})
 endforeach()
 
 get_target_property(boost Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
 list(TRANSFORM boost PREPEND -idirafter)
 if(JARNEVON_BACKEND STREQUAL "hip" AND NOT CMAKE_HIP_COMPILER_LOADED)
   list(GET jarnevon_offload_flags 0 gpu)
-  add_script_test(package.large_table large_table.sh $<TARGET_FILE:jarnevon_embed> ${CMAKE_CXX_COMPILER} ${gpu} ${boost})
+  jarnevon_add_script_test(package.large_table large_table.sh $<TARGET_FILE:jarnevon_embed> ${CMAKE_CXX_COMPILER} ${gpu} ${boost})
 endif()
 
 # Outside the checkout. The cases after the first few repeat the same compilations, and are left to the long run.
@@ -24,7 +19,7 @@ function(add_consumer_test case)
     list(GET GPU_TARGETS 0 gpu)
     list(APPEND options -DAMDGPU_TARGETS=${gpu})
   endif()
-  add_script_test(consumer.${case} consumer.sh ${case} ${options})
+  jarnevon_add_script_test(consumer.${case} consumer.sh ${case} ${options})
   if(arg_EXHAUSTIVE OR JARNEVON_BACKEND STREQUAL "hip")
     set_tests_properties(consumer.${case} PROPERTIES LABELS exhaustive)
   endif()
@@ -55,7 +50,7 @@ jarnevon_add_table(test_package NAME tables::sweep TABLE "${CMAKE_CURRENT_BINARY
 jarnevon_add_table(test_package NAME tables::hostile TABLE hostile.csv)
 target_compile_definitions(test_package PRIVATE SWEEP_TABLE="${CMAKE_CURRENT_BINARY_DIR}/sweep.csv"
                                                 PLUGIN_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
-add_script_test(package.hostile_paths hostile_paths.sh $<TARGET_FILE:jarnevon_embed> $<TARGET_FILE:02_tune>)
+jarnevon_add_script_test(package.hostile_paths hostile_paths.sh $<TARGET_FILE:jarnevon_embed> $<TARGET_FILE:02_tune>)
 
 # Without optimisation nothing is inlined, so every function is a symbol that could be mixed up.
 function(add_plugin name visibility sizes fastest)
@@ -80,4 +75,4 @@ jarnevon_add_table(measured_in_build TUNER 02_tune SHAPES two_shapes.csv TUNE_OP
 add_dependencies(test_package measured_in_build)
 jarnevon_add_coverage_test(package.covered TUNER 02_tune TABLE "${measured}" SHAPES two_shapes.csv)
 jarnevon_add_coverage_test(package.uncovered TUNER 02_tune TABLE "${measured}" SHAPES "${row_sum}/shapes.csv")
-set_tests_properties(package.uncovered PROPERTIES PASS_REGULAR_EXPRESSION "invalid=0 malformed=0 unchecked=0 uncovered=1")
+set_tests_properties(package.uncovered PROPERTIES PASS_REGULAR_EXPRESSION "columns=1000 has no valid row.*uncovered=1")

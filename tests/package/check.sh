@@ -1,15 +1,9 @@
-# What the shell tests share: a scratch folder, which becomes the working directory, and assertions.
-set -euo pipefail
-unset "${!JARNEVON_@}"
+# Assertions on what a command prints, for the scripts of this folder.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-fail() {
-  printf 'FAILED: %s\n' "$*"
-  exit 1
-}
+source "$root/tests/support/script.sh"
+set -o pipefail
+unset "${!JARNEVON_@}"
+export CCACHE_BASEDIR=$scratch  # Where a cache is in use, the cases share their objects.
 
 # Runs a command that must succeed, and keeps what it printed in $output. Without a GPU, a GPU build skips the test.
 succeeds() {

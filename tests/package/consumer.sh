@@ -9,10 +9,10 @@ configure_library() { succeeds cmake -S "$root" -B library -DJARNEVON_BUILD_PROG
 # The package is moved after it is made, to a folder with a space in its name.
 install_package() {
   configure_library
-  succeeds cmake --install library --prefix "$work/staging"
+  succeeds cmake --install library --prefix "$scratch/staging"
   mv staging "the package"
   ! grep -rqF "$root" "the package" || fail "the package names the checkout"
-  options+=("-DCMAKE_PREFIX_PATH=$work/the package")
+  options+=("-DCMAKE_PREFIX_PATH=$scratch/the package")
 }
 
 configure() { succeeds cmake -S "my project" -B "my build" "${options[@]}" "$@"; }
@@ -56,7 +56,7 @@ archive() {
   mkdir unpacked
   tar -xf jarnevon-*.tar.gz -C unpacked --strip-components=1
   rm -r library _CPack_Packages
-  build_and_test "-DCMAKE_PREFIX_PATH=$work/unpacked"
+  build_and_test "-DCMAKE_PREFIX_PATH=$scratch/unpacked"
 }
 
 git_url() {
@@ -65,7 +65,7 @@ git_url() {
   git -C repository init -q -b main
   git -C repository add .
   git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm snapshot
-  build_and_test "-DJARNEVON_GIT=file://$work/repository"
+  build_and_test "-DJARNEVON_GIT=file://$scratch/repository"
 }
 
 # The target's programs ask for a loader that does not exist, so none of them can run here.
@@ -108,7 +108,7 @@ components() {
     printf '%s\n' 'cmake_minimum_required(VERSION 3.24)' 'project(p CXX)' "$@" >"my project/CMakeLists.txt"
     cmake -S "my project" -B "my build" "${options[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
   }
-  succeeds try 'find_package(jarnevon 0.1 REQUIRED COMPONENTS backend ops tune learn cli OPTIONAL_COMPONENTS optimize)' \
+  succeeds try 'find_package(jarnevon 0.1 REQUIRED COMPONENTS backend ops tune learn graph cli OPTIONAL_COMPONENTS optimize)' \
     'message("cli=${jarnevon_cli_FOUND} optimize=${jarnevon_optimize_FOUND}")' \
     'find_package(jarnevon QUIET COMPONENTS optimize)' 'message("with optimize=${jarnevon_FOUND}")' \
     'find_package(jarnevon 99 QUIET)' 'message("version 99=${jarnevon_FOUND}")' \

@@ -66,7 +66,7 @@ row_sum=$root/examples/row_sum
 07_split() {
   # The host side of a kernel has the kernel's name, so this holds for any compiler.
   kernels() { nm -C --defined-only "$1" | grep -oE 'launch_row_sum<[0-9, ]+>|row_sum_kernel<[0-9, ]+>' | grep -oE '<.*' | sort -u; }
-  mapfile -t parts < <(find "$bin" -name 'part_*.o')
+  mapfile -t parts <<<"$(find "$bin" -name 'part_*.o')"
   [[ ${#parts[@]} == 2 ]] || fail "there are ${#parts[@]} parts"
   for part in "${parts[@]}"; do
     [[ $(kernels "$part" | wc -l) == 6 ]] || fail "$part does not hold half of the kernels"

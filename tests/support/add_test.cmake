@@ -44,6 +44,6 @@ endfunction()
 
 # jarnevon_add_script_test(<name> <script> <argument>...), for a script that uses support/script.sh.
 function(jarnevon_add_script_test name script)
-  add_test(NAME ${name} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+  add_test(NAME ${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
