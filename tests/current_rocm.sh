@@ -47,7 +47,7 @@ inside() {
 
   echo "== the built-in operations and the examples"
   cmake -S source -B build "${compilers[@]}" -DCMAKE_HIP_FLAGS=-O1 -DJARNEVON_BUILD_TESTS=ON -DJARNEVON_WERROR=ON
-  ninja -C build -k 0 -j "$JOBS" examples/all jarnevon_builtin
+  ninja -C build -k 0 -j "$JOBS" examples/all 05_hot_shapes 07_split jarnevon_builtin
   ctest --test-dir build --output-on-failure -R '^example\.'
 
   echo "== the consumer"

@@ -17,6 +17,7 @@ class Percent {
 
   constexpr std::uint32_t millionths() const { return millionths_; }
   constexpr double value() const { return static_cast<double>(millionths_) / scale; }
+  friend constexpr bool operator==(Percent, Percent) = default;  // nvcc does not define the implied one.
   friend constexpr auto operator<=>(Percent, Percent) = default;
 
  private:
