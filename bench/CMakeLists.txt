@@ -8,6 +8,8 @@ target_link_libraries(bench_cold_start PRIVATE jarnevon::core)
 if(JARNEVON_BUILD_BENCHMARKS)
   add_executable(bench_schedule schedule.cpp)
   target_link_libraries(bench_schedule PRIVATE jarnevon::optimize)
+  add_executable(bench_tile_times tile_times.cpp)
+  target_link_libraries(bench_tile_times PRIVATE jarnevon::core)
   add_subdirectory(gpu)
 endif()
 

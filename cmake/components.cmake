@@ -153,7 +153,7 @@ function(_jarnevon_define_cli)
   if(TARGET jarnevon::optimize)
     target_link_libraries(jarnevon_cli PRIVATE jarnevon::optimize)
     target_compile_definitions(jarnevon_cli PRIVATE JARNEVON_OPTIMIZE)
-    _jarnevon_cli_group(optimizing schedule schedule_json)
+    _jarnevon_cli_group(optimizing prune prune_request schedule schedule_json)
   endif()
 endfunction()
 

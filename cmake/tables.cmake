@@ -3,10 +3,12 @@
 # jarnevon_add_table(<target> TABLE <file> [NAME <variable>] [HEADER <name>] [TUNER <tuner> FIT])
 # jarnevon_add_table(<target> TUNER <tuner> SHAPES <file> [OPERATION <name>] [HOT <percent>] [TUNE_OPTIONS <option>...]
 #                    [FIT] [NAME <variable>] [HEADER <name>] [TABLE_VARIABLE <variable>])
+# Either may have, with TUNER: KEEP <count> [PRUNE_OPTIONS <option>...]
 #
 # Gives <target> a header that holds a table as constexpr data: a checked-in table, or one measured during the build.
 function(jarnevon_add_table target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "FIT" "TABLE;TUNER;SHAPES;OPERATION;HOT;NAME;HEADER;TABLE_VARIABLE" "TUNE_OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FIT" "TABLE;TUNER;SHAPES;OPERATION;HOT;NAME;HEADER;TABLE_VARIABLE;KEEP"
+                        "TUNE_OPTIONS;PRUNE_OPTIONS")
   _jarnevon_check_arguments(jarnevon_add_table)
   if(NOT TARGET ${target})
     message(FATAL_ERROR "jarnevon_add_table: there is no target '${target}'")
@@ -14,8 +16,12 @@ function(jarnevon_add_table target)
     message(FATAL_ERROR "jarnevon_add_table needs either TABLE, or TUNER and SHAPES")
   elseif(DEFINED arg_TABLE AND (DEFINED arg_OPERATION OR DEFINED arg_HOT OR DEFINED arg_TUNE_OPTIONS))
     message(FATAL_ERROR "jarnevon_add_table: OPERATION, HOT and TUNE_OPTIONS go with SHAPES, not with TABLE")
-  elseif((DEFINED arg_SHAPES OR arg_FIT) AND NOT TARGET "${arg_TUNER}")
-    message(FATAL_ERROR "jarnevon_add_table: SHAPES and FIT need TUNER, the target of your tuner")
+  elseif((DEFINED arg_SHAPES OR arg_FIT OR DEFINED arg_KEEP) AND NOT TARGET "${arg_TUNER}")
+    message(FATAL_ERROR "jarnevon_add_table: SHAPES, FIT and KEEP need TUNER, the target of your tuner")
+  elseif((DEFINED arg_KEEP OR DEFINED arg_PRUNE_OPTIONS) AND NOT arg_KEEP MATCHES "^[1-9][0-9]*$")
+    message(FATAL_ERROR "jarnevon_add_table: KEEP takes a number above 0, and PRUNE_OPTIONS go with it")
+  elseif(DEFINED arg_KEEP AND NOT TARGET jarnevon::optimize)
+    message(FATAL_ERROR "jarnevon_add_table: KEEP needs the component optimize; ask for it together with cli")
   elseif(DEFINED arg_TUNER AND CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
     message(FATAL_ERROR "jarnevon_add_table: a cross-compiled tuner cannot run here; embed a checked-in TABLE")
   endif()
@@ -40,7 +46,9 @@ function(jarnevon_add_table target)
     set(table "${folder}/${stem}.csv")
     _jarnevon_measure("${table}")
   endif()
-  if(arg_FIT)
+  if(DEFINED arg_KEEP)
+    _jarnevon_derive_table("${folder}/${stem}.pruned.csv" prune --keep ${arg_KEEP} ${arg_PRUNE_OPTIONS})  # It fits, too.
+  elseif(arg_FIT)
     _jarnevon_derive_table("${folder}/${stem}.fitted.csv" fit)
   endif()
 

@@ -7,4 +7,5 @@
 #include <jarnevon/core/trace.hpp>
 #include <jarnevon/profile/file.hpp>
 #include <jarnevon/runtime/selector.hpp>
+#include <jarnevon/table/kept_in.hpp>
 #include <jarnevon/table/select.hpp>

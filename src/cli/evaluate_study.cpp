@@ -11,9 +11,6 @@ namespace jarnevon::cli {
 
 using namespace detail;
 
-namespace {
-
-/// A shape counts for the measured workload that serves it, which may be the one without its hints.
 std::vector<Demand> demand_for(Timings const& timings, Profile const& profile) {
   auto const& operation = *timings.operation;
   std::map<InputWords, std::string_view> measured;
@@ -37,8 +34,6 @@ std::vector<Demand> demand_for(Timings const& timings, Profile const& profile) {
   std::ranges::stable_sort(demand, std::greater{}, &Demand::calls);
   return demand;
 }
-
-}  // namespace
 
 std::vector<Study> make_studies(Context const& context, Table const& table, StudyOptions const& options) {
   if (options.folds < 2 || options.folds > 100) throw UsageError{"--folds must be from 2 to 100"};

@@ -9,13 +9,18 @@ namespace jarnevon::cli {
 
 using namespace detail;
 
+std::string fit_rows(Context const& context, Table& rows) {
+  std::string fitted;
+  refit(rows, context.known_operations(), [&](Timings const& timings) {
+    context.notice("fitting " + describe(timings));
+    fitted += describe(timings) + "\n";
+  });
+  return fitted;
+}
+
 int FitCommand::run(Context const& context) const {
   auto const fit = [&](Table& rows) {
-    std::string fitted;
-    refit(rows, context.known_operations(), [&](Timings const& timings) {
-      context.notice("fitting " + describe(timings));
-      fitted += describe(timings) + "\n";
-    });
+    auto fitted = fit_rows(context, rows);
     if (fitted.empty()) throw InputError{located(table, 0, "the table has no valid time to learn from")};
     return fitted;
   };

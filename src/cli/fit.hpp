@@ -2,9 +2,14 @@
 
 #include <string>
 
+#include <jarnevon/table/detail/table.hpp>
+
 #include "context.hpp"
 
 namespace jarnevon::cli {
+
+/// Replaces the classes of `rows`, and returns a line for each operation and device that has some now.
+std::string fit_rows(Context const& context, detail::Table& rows);
 
 struct FitCommand {
   std::string table;

@@ -14,6 +14,7 @@
 #include "fit.hpp"
 #include "import.hpp"
 #include "profile.hpp"
+#include "prune.hpp"
 #include "rank.hpp"
 #include "report.hpp"
 #include "run.hpp"
@@ -61,6 +62,7 @@ void add_commands(CommandGroup const& commands) {
   commands.add<EvaluateCommand>("evaluate");
   commands.add<EmbedCommand>("embed");
 #ifdef JARNEVON_OPTIMIZE
+  commands.add<PruneCommand>("prune");
   commands.add<ScheduleCommand>("schedule");
 #endif
   commands.add<ReportCommand>("report");

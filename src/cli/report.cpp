@@ -4,6 +4,7 @@
 
 #include "evaluate_study.hpp"
 #include "inputs.hpp"
+#include "prune_panel.hpp"
 
 namespace jarnevon::cli {
 
@@ -13,7 +14,8 @@ int ReportCommand::run(Context const& context) const {
   auto const table = open_table(context, study.table);
   Html sections;
   for (auto const& [timings, evaluation, demand] : make_studies(context, table, study)) {
-    sections += report_section(timings, report_panels(timings, evaluation ? &*evaluation : nullptr, demand));
+    auto const panels = report_panels(timings, evaluation ? &*evaluation : nullptr, demand);
+    sections += report_section(timings, panels + pruning_panel(timings, demand));
   }
   if (study.profile.empty()) sections += summary_section({table.summary()});
   auto const name = study.table.substr(study.table.rfind('/') + 1);
