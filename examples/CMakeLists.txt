@@ -41,3 +41,5 @@ jarnevon_split_source(07_split row_sum/part.cpp PARTS 2)
 
 add_executable(conjugate_gradient)
 jarnevon_kernel_sources(conjugate_gradient conjugate_gradient.cpp)
+
+add_subdirectory(pruning)
