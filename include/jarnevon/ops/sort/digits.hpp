@@ -54,13 +54,13 @@ struct Digit {
 };
 
 /// The digits of a sort, from the least significant.
-struct Digits {
+struct KeyDigits {
   int radix_bits;
   int passes;
   int begin_bit;
   int end_bit;
 
-  constexpr Digits(SortShape const& shape, int bits)
+  constexpr KeyDigits(SortShape const& shape, int bits)
       : radix_bits(bits),
         passes(radix_passes(shape, bits)),
         begin_bit(shape.skip_low_bits),

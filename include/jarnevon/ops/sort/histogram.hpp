@@ -26,7 +26,7 @@ struct HistogramKernel {
   std::int64_t n;
   std::int64_t stretch;  ///< A multiple of `per_load`.
   KeyCode<Bits> encode;
-  Digits digits;
+  KeyDigits digits;
   int first_pass;
   int passes;
   bool separately;  ///< Stores [pass][digit][workgroup], instead of adding to [pass][digit].

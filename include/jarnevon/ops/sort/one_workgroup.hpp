@@ -18,7 +18,7 @@ struct SortInLdsKernel {
   int n;
   int value_words;
   KeyCode<Bits> encode;
-  Digits digits;
+  KeyDigits digits;
 
   JARNEVON_DEVICE void operator()(backend::Thread const& thread, Tile& tile) const {
     // Values may be large, so each key carries only where it came from.

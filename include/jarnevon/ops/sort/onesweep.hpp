@@ -47,7 +47,7 @@ struct Onesweep {
     constexpr Onesweep config = C::config;
     auto const& shape = call.workload;
     if (shape.n == 0) return {};
-    detail::Digits const digits{shape, config.radix_bits};
+    detail::KeyDigits const digits{shape, config.radix_bits};
     auto const chain_words = config.tiling().tiles(shape) * config.tiling().bins();
     unsigned* const tickets = detail::sort_counters(call);
     unsigned* const totals = tickets + ticket_words;

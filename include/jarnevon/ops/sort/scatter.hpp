@@ -157,7 +157,7 @@ struct PingPong {
 /// Runs every pass. `count(pass, keys, encode, offsets)` first launches whatever the pass needs, and fills in
 /// `offsets`.
 template <class Tile, class Bits, class Count>
-Status scatter_passes(Call<SortShape> const& call, SortArrays<Bits> const& arrays, Digits const& digits,
+Status scatter_passes(Call<SortShape> const& call, SortArrays<Bits> const& arrays, KeyDigits const& digits,
                       Count const& count) {
   auto const& shape = call.workload;
   auto const code = KeyCode<Bits>::encoding(shape);

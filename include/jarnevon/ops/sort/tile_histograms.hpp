@@ -70,7 +70,7 @@ struct TileHistograms {
     using Tile = detail::SortTileOf<C, Bits>;
     auto const& shape = call.workload;
     if (shape.n == 0) return {};
-    detail::Digits const digits{shape, C::config.radix_bits};
+    detail::KeyDigits const digits{shape, C::config.radix_bits};
     auto const tiles = cost::ceil_div(shape.n, Tile::size);
     unsigned* const totals = detail::sort_counters(call);
     unsigned* const counts = totals + Tile::bins;
