@@ -80,6 +80,7 @@ TEST_CASE("a variable that only lazy rows hold up is not fixed") {
                                          ? std::vector<milp::Row>{}
                                          : std::vector{milp::Row{"", {{toll}}, milp::Relation::at_least, 1}};
                             }};
+  // The solution may or may not meet a lazy row, but there is one.
   CHECK(solve(program, limits).objective == test::Approx(best + 0.5).margin(0.501));
 }
 

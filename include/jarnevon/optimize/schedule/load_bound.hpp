@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include <jarnevon/optimize/cbc.hpp>
@@ -62,6 +63,22 @@ inline Weights find_weights(BlockProblem const& problem, Deadline const& deadlin
   for (std::size_t job = 0; job < weights.size(); ++job) {
     std::fill(weights[job].begin(), weights[job].end(), 0);
     if (!deadline.passed()) rivals.strengthen(weights, job);
+  }
+
+  // In a block too large for the program to be solved, the streams or the share alone may say more.
+  auto const total_load = [&](Weights const& of) {
+    double load = 0;
+    for (int job = 0; job < problem.size(); ++job) load += problem.jobs[job].fastest() * of[job].front();
+    return load;
+  };
+  for (bool const by_share : {false, true}) {
+    Weights plain = rivals.weigh([&](std::size_t job, Mode const& mode) {
+      double load = never;
+      for (Mode const& any : rivals.modes[job])
+        load = std::min(load, any.time * (by_share ? any.share : 1.0 / problem.limits.streams));
+      return load > 0 ? load / mode.time : 0;
+    });
+    if (total_load(plain) > total_load(weights)) weights = std::move(plain);
   }
   return weights;
 }
