@@ -6,7 +6,8 @@
 // The plan is for a 32 x 32 grid. With another SIDE it is stale, and program order takes its place.
 #include <cstdio>
 #include <cstdlib>
-#include <map>
+#include <functional>
+#include <vector>
 
 #include <jarnevon/graph/builder.hpp>
 #include <jarnevon/graph/costs.hpp>
@@ -26,7 +27,7 @@ class Solver {
  public:
   Solver(cg::Poisson const& problem, jv::Device const& device) : problem_(problem), device_(device), costs_(device) {
     int const n = problem.rows;
-    auto const a = builder_.buffer("A");
+    auto const a = keep(builder_.buffer("A"), {});
     auto const r = state("r", problem.right_side);
     auto const p = state("p", std::vector<double>(n));
     auto const old_rz = state("old rz", {1});
@@ -70,16 +71,17 @@ class Solver {
  private:
   double* at(jv::BufferId id) { return memory_[id].data(); }
 
-  jv::BufferId state(std::string const& name, std::vector<double> const& values) {
-    auto const id = builder_.buffer(name);
-    memory_[id] = *jv::backend::Buffer<double>::upload(values);
+  jv::BufferId keep(jv::BufferId id, jv::backend::Buffer<double> memory) {
+    memory_.push_back(std::move(memory));
     return id;
   }
 
+  jv::BufferId state(std::string const& name, std::vector<double> const& values) {
+    return keep(builder_.buffer(name), *jv::backend::Buffer<double>::upload(values));
+  }
+
   jv::BufferId temporary(std::string const& name, int size) {
-    auto const id = builder_.temporary(name);
-    memory_[id] = *jv::backend::Buffer<double>::uninitialised(size);
-    return id;
+    return keep(builder_.temporary(name), *jv::backend::Buffer<double>::uninitialised(size));
   }
 
   /// One of our own kernels, which states its own cost.
@@ -131,7 +133,7 @@ class Solver {
   jv::Device device_;
   jv::GraphCosts costs_;
   jv::GraphBuilder builder_{{.streams = 2, .workspace_bytes = 4096, .event_us = 2}};
-  std::map<jv::BufferId, jv::backend::Buffer<double>> memory_;
+  std::vector<jv::backend::Buffer<double>> memory_;  ///< By BufferId.
   std::vector<std::function<void(PlanRunner&)>> bindings_;
   jv::BufferId x_{};
   jv::BufferId rr_{};

@@ -31,7 +31,7 @@ class PlanRunner {
   static Result<PlanRunner> create(Graph const& graph, Plan plan) {
     PlanRunner runner{graph, std::move(plan)};
     if (Status const status = runner.create_handles(); !status) return Error{status.message};
-    return runner;
+    return Result<PlanRunner>{std::move(runner)};
   }
 
   void bind(OperationId id, Launch const& launch) {
