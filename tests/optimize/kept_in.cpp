@@ -2,6 +2,7 @@
 #include <jarnevon/core/presets.hpp>
 #include <jarnevon/core/select.hpp>
 #include <jarnevon/table/kept_in.hpp>
+#include <jarnevon/table/select.hpp>
 
 #include "../../examples/row_sum/operation.hpp"
 #include "few_row_sums.hpp"

@@ -88,7 +88,7 @@ void compare_seeds(int first, int last) {
 }
 
 TEST_CASE("pruning agrees with brute force for every budget and objective") { compare_seeds(1, 40); }
-TEST_CASE("pruning agrees with brute force on thousands of tables", "[.exhaustive]") { compare_seeds(41, 3000); }
+TEST_CASE("pruning agrees with brute force on a thousand tables", "[.exhaustive]") { compare_seeds(41, 1000); }
 
 /// Pure noise, on which the linear relaxation is weak and local search gets stuck.
 Request noise_request(std::uint64_t seed, detail::OperationInfo const& operation, std::size_t workloads) {

@@ -35,20 +35,20 @@ constexpr std::uint64_t hash_numbers_of_id(std::string_view id) {
   return hash;
 }
 
-template <class Strategy>
-constexpr std::uint64_t hash_numbers_of_config(Strategy const& config) {
-  std::uint64_t hash = 0;
-  with_members<Strategy>([&](auto... member) {
-    [[maybe_unused]] auto const add = [&]<class T>(T const& value) {
-      if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
-        hash = hash_number(hash, static_cast<std::uint64_t>(value));
+/// Member by member, so that reflection costs its steps once, not once for each configuration.
+template <class Strategy, std::size_t Capacity>
+constexpr void hash_numbers_of_configs(Family<Strategy, Capacity> const& family, std::uint64_t (&hashes)[Capacity]) {
+  [[maybe_unused]] auto const add = [&](auto member_of) {
+    using Member = std::remove_cvref_t<decltype(member_of(family.configs[0]))>;
+    for (std::size_t i = 0; i < family.size; ++i) {
+      if constexpr (std::is_integral_v<Member> && !std::is_same_v<Member, bool>) {
+        hashes[i] = hash_number(hashes[i], static_cast<std::uint64_t>(member_of(family.configs[i])));
       } else {
-        hash = hash_number(hash, 0);
+        hashes[i] = hash_number(hashes[i], 0);
       }
-    };
-    (add(boost::hana::second(member)(config)), ...);
-  });
-  return hash;
+    }
+  };
+  with_members<Strategy>([&](auto... member) { (add(boost::hana::second(member)), ...); });
 }
 
 /// The configurations whose id `for_each_id(visit)` lists.
@@ -56,7 +56,7 @@ template <class Strategy, std::size_t Capacity, class Ids>
 constexpr Family<Strategy, Capacity> named_by(Family<Strategy, Capacity> const& family, Ids const& for_each_id) {
   std::uint64_t hashes[Capacity] = {};
   bool named[Capacity] = {};
-  for (std::size_t i = 0; i < family.size; ++i) hashes[i] = hash_numbers_of_config(family.configs[i]);
+  hash_numbers_of_configs(family, hashes);
   for_each_id([&](std::string_view id) {
     if (strategy_of(id) != Strategy::name) return;
     auto const hash = hash_numbers_of_id(id);
