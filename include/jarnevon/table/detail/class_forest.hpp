@@ -67,6 +67,21 @@ struct ClassForest {
   constexpr std::size_t padded_lanes() const { return (lanes + lane_block - 1) / lane_block * lane_block; }
 };
 
+struct ReachedLeaves {
+  std::size_t first = 0;  ///< The node at which the first tree ends.
+  std::array<std::uint8_t const*, class_trees> costs = {};
+};
+
+/// Walks all trees a level at a time and without branches, so that their loads overlap.
+template <std::size_t... Tree>
+JARNEVON_INLINE constexpr ReachedLeaves reach_leaves(ClassForest const& forest, Features const& features,
+                                                     std::index_sequence<Tree...> /*trees*/) {
+  Node const* const nodes = forest.nodes.data();
+  std::array at{Tree...};
+  for (auto level = forest.depth; level != 0; --level) ((at[Tree] = child_of(nodes[at[Tree]], features)), ...);
+  return {at[0], {(forest.leaves.data() + costs_of(nodes[at[Tree]]))...}};
+}
+
 using LaneCosts = std::array<std::int16_t, max_lanes>;
 
 /// The lanes in the order that the trees give one workload, cheapest first; of equals, the first.
@@ -75,7 +90,8 @@ class LaneOrder {
   /// `base` is what each lane costs before the trees are asked.
   JARNEVON_INLINE constexpr LaneOrder(ClassForest const& forest, LaneCosts const& base, Features const& features)
       : size_(forest.padded_lanes()) {
-    auto const leaves = descend(forest, features, std::make_index_sequence<class_trees>{});
+    auto const leaves = reach_leaves(forest, features, std::make_index_sequence<class_trees>{});
+    first_leaf_ = leaves.first;
     for (std::size_t block = 0; block < size_; block += lane_block) add_block(leaves, base, block);
   }
 
@@ -106,20 +122,8 @@ class LaneOrder {
   static constexpr Key first_key = std::numeric_limits<Key>::min();
   static constexpr Key last_key = std::numeric_limits<Key>::max();
 
-  using Leaves = std::array<std::uint8_t const*, class_trees>;
-
-  /// Walks all trees a level at a time and without branches, so that their loads overlap.
-  template <std::size_t... Tree>
-  JARNEVON_INLINE constexpr Leaves descend(ClassForest const& forest, Features const& features,
-                                           std::index_sequence<Tree...> /*trees*/) {
-    Node const* const nodes = forest.nodes.data();
-    std::array at{Tree...};
-    for (auto level = forest.depth; level != 0; --level) ((at[Tree] = child_of(nodes[at[Tree]], features)), ...);
-    first_leaf_ = at[0];
-    return {(forest.leaves.data() + costs_of(nodes[at[Tree]]))...};
-  }
-
-  JARNEVON_INLINE constexpr void add_block(Leaves const& leaves, LaneCosts const& base, std::size_t block) {
+  JARNEVON_INLINE constexpr void add_block(ReachedLeaves const& reached, LaneCosts const& base, std::size_t block) {
+    auto const& leaves = reached.costs;
     std::array<Key, lane_block> keys{};  // A local cannot alias the leaves, which lets the loop become vector code.
     for (std::size_t i = 0; i < lane_block; ++i) {
       auto const four = [&](std::size_t tree) {
