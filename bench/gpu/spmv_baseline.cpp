@@ -1,5 +1,7 @@
-#include <map>
+#include <algorithm>
 #include <memory>
+#include <utility>
+#include <vector>
 
 #include "baselines.hpp"
 #include "builtin/generated_matrix.hpp"
@@ -34,11 +36,13 @@ jv::Launcher<SpmvBaseline> prepare_spmv(jv::CsrShape const& shape, jv::Fixture& 
 
   // A library's analysis is tied to the matrix's addresses, so each rotating copy gets its own.
   auto const library = sparse_library();
-  auto const plans = std::make_shared<std::map<T*, VendorSpmv<T>>>();
+  auto const plans = std::make_shared<std::vector<std::pair<T*, VendorSpmv<T>>>>();
   return [=, cols = matrix.cols](auto const&, jv::Workspace, jv::backend::Stream stream) {
     jv::SpmvArguments<T> const arguments{
         {shape.rows, shape.nnz, offsets.data(), columns.data(), values.data()}, x.data(), y.data()};
-    plans->try_emplace(y.data(), library, arguments, cols, stream).first->second.run();
+    auto plan = std::find_if(plans->begin(), plans->end(), [&](auto const& made) { return made.first == arguments.y; });
+    if (plan == plans->end()) plan = plans->emplace(plan, arguments.y, VendorSpmv<T>{library, arguments, cols, stream});
+    plan->second.run();
     return jv::Status{};
   };
 }

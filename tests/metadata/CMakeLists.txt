@@ -7,8 +7,12 @@ else()
 endif()
 
 find_package(nlohmann_json CONFIG REQUIRED)
-jarnevon_add_test(metadata SOURCES code_objects.cpp metadata.cpp KERNEL_SOURCES dry_run.cpp
-                  LIBRARIES jarnevon_builtin nlohmann_json::nlohmann_json)
+# A target of its own, so that the other sources stay plain C++: in HIP mode, the JSON library crashes clang 15.
+add_library(jarnevon_dry_run STATIC)
+target_link_libraries(jarnevon_dry_run PRIVATE jarnevon_test_main)
+jarnevon_kernel_sources(jarnevon_dry_run dry_run.cpp)
+jarnevon_add_test(metadata SOURCES code_objects.cpp metadata.cpp
+                  LIBRARIES jarnevon_builtin jarnevon_dry_run nlohmann_json::nlohmann_json)
 target_compile_definitions(test_metadata PRIVATE JARNEVON_GPU_TARGETS=${target_count})
 
 set(dry_calls LaunchKernel Malloc Free Memcpy MemcpyAsync MemsetAsync StreamCreate StreamSynchronize EventCreate)
