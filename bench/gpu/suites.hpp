@@ -21,12 +21,14 @@ inline std::vector<Suite> suites() {
        {"n=4099;type=f64", "n=30011;alignment=4", "n=10007;type=i32"},
        {"n=1048576", "n=67108864", "n=4096", "n=8388608", "n=100003", "n=33554432;type=f64", "n=30000001;type=i32",
         "n=16777216;op=max"}},
+      // The library analyses the matrix once, so our candidates may reuse their set-up too.
       {"spmv",
        1.1,
        {"rows=63;nnz=4093;max_row=1025;short_rows=60", "rows=2;nnz=20011;max_row=20000;type=f32;index=i64"},
-       {"rows=2000000;nnz=10000000", "rows=1000000;nnz=16000000;max_row=200000;short_rows=70",
-        "rows=300000;nnz=12000000", "rows=20000;nnz=10000000", "rows=64;nnz=8000000", "rows=100000;nnz=2000000",
-        "rows=1000000;nnz=27000000;type=f32", "rows=2000000;nnz=8000000;max_row=50000;short_rows=90;type=f32"}},
+       {"rows=2000000;nnz=10000000;reuse=1000", "rows=1000000;nnz=16000000;max_row=200000;short_rows=70;reuse=1000",
+        "rows=300000;nnz=12000000;reuse=1000", "rows=20000;nnz=10000000;reuse=1000", "rows=64;nnz=8000000;reuse=1000",
+        "rows=100000;nnz=2000000;reuse=1000", "rows=1000000;nnz=27000000;type=f32;reuse=1000",
+        "rows=2000000;nnz=8000000;max_row=50000;short_rows=90;type=f32;reuse=1000"}},
       // In place, because rocFFT may overwrite the input of a transform that is not.
       {"fft",
        0.8,
