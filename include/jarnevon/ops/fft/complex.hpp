@@ -9,7 +9,7 @@ namespace jarnevon {
 
 /// The layout and alignment of `float2` and `double2`, so that one instruction loads both parts.
 template <class T>
-struct alignas(2 * sizeof(T)) Complex {
+struct alignas(sizeof(T) < 8 ? 8 : 16) Complex {
   T re;
   T im;
 
