@@ -53,10 +53,10 @@ installed() {
 archive() {
   configure_library
   succeeds cpack --config library/CPackConfig.cmake -B .
-  mkdir unpacked
-  tar -xf jarnevon-*.tar.gz -C unpacked --strip-components=1
+  mkdir "the package"
+  tar -xf jarnevon-*.tar.gz -C "the package" --strip-components=1
   rm -r library _CPack_Packages
-  build_and_test "-DCMAKE_PREFIX_PATH=$scratch/unpacked"
+  build_and_test "-DCMAKE_PREFIX_PATH=$scratch/the package"
 }
 
 git_url() {
