@@ -86,6 +86,12 @@ Profile profile_for(Context const& context, std::string const& path, OperationIn
   return profile;
 }
 
+/// A shape that has no time, with its fault if it is malformed.
+std::string such_as(Timings const& timings, std::string const& workload) {
+  auto const words = parse_workload(timings.operation->fields, workload);
+  return concat("such as ", in_quotes(workload), words ? "" : ": " + words.error());
+}
+
 /// Returns how many of the profile's calls have times, on all devices together.
 double apply_profile(Context const& context, PruneCommand const& command, Profile const& profile,
                      std::vector<portfolio::Target>& targets) {
@@ -95,20 +101,21 @@ double apply_profile(Context const& context, PruneCommand const& command, Profil
     target = portfolio::demanded_target(std::move(target.timings), demand, parse_percent(command.hot, "--hot"));
     double const measured = std::accumulate(target.calls.begin(), target.calls.end(), 0.0);
     all_measured += measured;
-    if (double const share = 1 - measured / total_calls(demand); share > 1e-12) {
-      context.notice(concat(format_percent(share), " of the calls of ", target.timings.group.operation,
-                            " have no time on ", target.timings.group.device, ", and do not count"));
-    }
+    auto const& timings = target.timings;
+    auto const hottest_missing = std::ranges::find_if(
+        demand, [&](Demand const& shape) { return !std::ranges::binary_search(timings.workloads, shape.workload); });
+    if (hottest_missing == demand.end()) continue;
+    context.notice(
+        located(command.profile, 0,
+                concat(format_percent(1 - measured / total_calls(demand)), " of the calls have no time on ",
+                       timings.group.device, " and do not count, ", such_as(timings, hottest_missing->workload))));
   }
   return all_measured;
 }
 
 std::string why_unmatched(Profile const& profile, Timings const& timings) {
   if (profile.shapes.empty()) return concat("it has no call of ", timings.group.operation);
-  auto const& example = profile.shapes.begin()->first.workload;
-  auto const words = parse_workload(timings.operation->fields, example);
-  return concat("the table has none of its called shapes, such as ", in_quotes(example),
-                words ? "" : ": " + words.error());
+  return "the table has none of its called shapes, " + such_as(timings, profile.shapes.begin()->first.workload);
 }
 
 portfolio::FunctionSizes read_functions(std::vector<std::string> const& paths) {
