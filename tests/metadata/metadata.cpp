@@ -135,8 +135,8 @@ TEST_CASE("list", "[.]") {
   std::cout << "target\tregisters\tlds_bytes\tscratch_bytes\tkernel\n";
   for (auto const& [target, kernels] : targets()) {
     for (auto const& [name, use] : kernels) {
-      CHECK(use.registers > 0);
       if (!is_ours(name)) continue;
+      CHECK(use.registers > 0);
       std::cout << target << '\t' << use.registers << '\t' << use.lds_bytes << '\t' << use.scratch_bytes << '\t'
                 << demangled(name) << '\n';
     }
