@@ -11,8 +11,8 @@
 #include <jarnevon/graph/verify.hpp>
 
 /// The cheapest plan of a tiny graph, by trying every plan and asking the verifier. It knows nothing of the planner,
-/// and one rule of code motion: nothing moves into a loop. A block runs an operation at most once, and there are at
-/// most two streams or no workspace.
+/// and two rules of code motion: nothing moves into a loop, and without loops nothing is computed again in the next
+/// block. A block runs an operation at most once, and there are at most two streams or no workspace.
 namespace exhaustive {
 
 namespace jv = jarnevon;
@@ -22,6 +22,7 @@ using Steps = std::vector<jv::PlanStep>;
 class Search {
  public:
   explicit Search(jv::Graph const& graph) : graph_(&graph) {
+    has_loops_ = !jv::detail::find_loops(graph).empty();
     allowed_.assign(graph.blocks().size(), ~0U);
     for (auto const& loop : jv::detail::find_loops(graph)) {
       unsigned own = 0;
@@ -107,6 +108,16 @@ class Search {
     }
   }
 
+  bool repeats(std::size_t block, Option const& option) const {
+    for (std::size_t earlier = 0; earlier < block && !has_loops_; ++earlier) {
+      if (!jv::detail::has(graph_->blocks()[earlier].next, static_cast<jv::BlockId>(block))) continue;
+      for (jv::PlanStep const& step : plan_.blocks[earlier]) {
+        if ((option.operations >> step.operation & 1U) != 0) return true;
+      }
+    }
+    return false;
+  }
+
   void try_blocks(std::size_t block, double cost, unsigned operations) {
     if (block == plan_.blocks.size()) {
       for (jv::OperationId id{}; id < std::ssize(graph_->operations()); id = jv::OperationId{id + 1}) {
@@ -120,7 +131,7 @@ class Search {
     for (Option const& option : options_) {
       double const sum = cost + (graph_->blocks()[block].frequency * option.length);
       if (sum >= best_) return;
-      if ((option.operations & ~allowed_[block]) != 0) continue;
+      if ((option.operations & ~allowed_[block]) != 0 || repeats(block, option)) continue;
       plan_.blocks[block] = option.steps;
       try_blocks(block + 1, sum, operations | option.operations);
     }
@@ -130,6 +141,7 @@ class Search {
   std::map<std::vector<std::pair<int, int>>, Option> shortest_;
   std::vector<Option> options_;
   std::vector<unsigned> allowed_;
+  bool has_loops_ = false;
   jv::Plan plan_;
   jv::Plan best_plan_;
   double best_ = 0;

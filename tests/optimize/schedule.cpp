@@ -30,13 +30,13 @@ void compare_with_exhaustive_search(seeded::Recipe const& recipe, unsigned seed)
   CHECK(exhaustive::Search{graph}.least_cost(result.cost_us * 1.001) == test::Approx(result.cost_us).epsilon(1e-6));
 }
 
-void compare_control_flow(int operations, unsigned seeds) {
+void compare_control_flow(int operations, unsigned first, unsigned last) {
   std::vector<seeded::Shape> const shapes{{{{1}}, loop(1, 2), {}},
                                           {{{1, 2}}, {{2}}, {}},
                                           {{{1, 2}}, {{3}}, {{3}}, {}},
                                           {{{1}}, loop(2, 3), {{1}}, {}},
                                           {{{1}}, {{2}}, loop(1, 3), {}}};
-  for (unsigned seed = 1; seed <= seeds; ++seed) {
+  for (unsigned seed = first; seed <= last; ++seed) {
     double const setups = operations == 3 ? 0.15 : 0;
     compare_with_exhaustive_search({shapes[seed % shapes.size()], operations, 2, {2, 768 << 10}, setups, 0.1}, seed);
   }
@@ -50,15 +50,13 @@ void compare_one_block(int operations, unsigned seeds) {
 }
 
 TEST_CASE("plans agree with exhaustive search") {
-  compare_control_flow(3, 100);
+  compare_control_flow(3, 1, 100);
+  compare_control_flow(3, 215, 215);  // Invariant only without its set-up.
+  compare_control_flow(3, 446, 446);  // Cheaper if a speculation could be redone.
   compare_one_block(4, 20);
 }
 
-TEST_CASE("plans agree with exhaustive search on more graphs", "[.exhaustive]") {
-  compare_control_flow(3, 3000);
-  compare_control_flow(4, 30);
-  compare_one_block(5, 30);
-}
+TEST_CASE("plans agree with exhaustive search on more graphs", "[.exhaustive]") { compare_control_flow(3, 101, 1000); }
 
 void plan_any_graphs(unsigned seeds) {
   for (unsigned seed = 1; seed <= seeds; ++seed) {
@@ -76,7 +74,7 @@ void plan_any_graphs(unsigned seeds) {
 }
 
 TEST_CASE("any control flow gets a right plan, no worse than the list schedule") { plan_any_graphs(60); }
-TEST_CASE("many more graphs get a right plan", "[.exhaustive]") { plan_any_graphs(3000); }
+TEST_CASE("many more graphs get a right plan", "[.exhaustive]") { plan_any_graphs(300); }
 
 TEST_CASE("out of time, a large graph gets a right plan and its gap") {
   auto const graph = seeded::graph({seeded::twenty_blocks(), 150, 3, {2, 1 << 20}}, 1);

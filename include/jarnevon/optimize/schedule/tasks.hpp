@@ -120,7 +120,8 @@ class Tasks {
     auto const inside = [&](std::size_t writer) { return loop.body[tasks_[writer].home]; };
     auto const stays = [&](std::size_t writer) {
       auto const leaves = [&](Task const& t) { return t.operation == tasks_[writer].operation && !loop.body[t.home]; };
-      return std::none_of(tasks_.begin(), tasks_.end(), leaves);
+      // A set-up need not leave: the plan may do without it.
+      return !graph_->on_demand(tasks_[writer].operation) && std::none_of(tasks_.begin(), tasks_.end(), leaves);
     };
     for (BufferId const buffer : (*graph_)[id].reads) {
       if (std::any_of(writers_[buffer].begin(), writers_[buffer].end(), stays)) return;
