@@ -37,7 +37,7 @@ cp -a "$checkout"/{CMakeLists.txt,LICENSE,bench,cmake,docs,examples,include,src,
 inside() {
   cd /jarnevon
   compilers=(-G Ninja -DCMAKE_CXX_COMPILER=clang++-21 -DCMAKE_HIP_COMPILER=clang++-21 "-DCMAKE_HIP_ARCHITECTURES=$TARGETS"
-    -DCMAKE_CXX_SCAN_FOR_MODULES=OFF)
+    -DCMAKE_CXX_SCAN_FOR_MODULES=OFF -DHIP_PLATFORM=amd)  # Without /proc, hipconfig cannot tell the platform.
   IFS=';' read -ra targets <<<"$TARGETS"
 
   echo "== every header"
