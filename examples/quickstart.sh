@@ -13,7 +13,7 @@ cd "$root"
 preset=$(detect_preset)
 install_packages $program_packages
 echo "Building with the $preset backend" >&2
-configure "$preset" -DJARNEVON_BUILD_TESTS=OFF -DJARNEVON_BUILD_BENCHMARKS=OFF -DJARNEVON_WERROR=OFF
+configure "$preset" -DJARNEVON_BUILD_TESTS=OFF -DJARNEVON_BUILD_BENCHMARKS=OFF
 cmake --build build --target jarnevon >&2
 
 mkdir -p build/quickstart

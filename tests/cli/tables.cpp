@@ -79,6 +79,9 @@ TEST_CASE("profile show and merge") {
   CHECK(succeed({"profile", "show", folder.path("p.csv"), "--json"}).json()["calls"] == 310);
   test::fail(1, "bad.csv:3: calls must be a whole number",
              {"profile", "show", folder.write("bad.csv", "n,calls\n1,2\n2,-3\n")});
+  CHECK(succeed({"profile", "show", folder.write("a.csv", "m,n,calls\n1,2,3\n"),
+                 folder.write("b.csv", "calls,n,m\n4,2,1\n"), "--json"})
+            .json()["shapes"] == 1);
   test::fail(2, "--cutoffs takes", {"profile", "show", counts, "--cutoffs", "101"});
 }
 
