@@ -115,9 +115,8 @@ int TuneCommand::run(Context const& context) const {
   if (!profile.empty()) {
     // Predicted times only: shards read the table at different moments, and must all agree on the order.
     if (by_time) weigh_by_time(context, shapes, {}, campaign.device());
-    shapes.add_percent(parse_percent(hot, "--hot"));
     jobs = hot_jobs(context, *this, shapes);
-    if (hot == 100) shapes.percents.pop_back();
+    if (hot < 100) shapes.add_percent(hot);
     campaign.keep_summary({shapes.cutoffs()});
   }
   if (!context.platform().is_gpu) context.notice("kernels run on the CPU here: these times say nothing of a GPU");

@@ -197,4 +197,13 @@ TEST_CASE("a version 1 table opens whole") {
   CHECK(toy::selector({.tables = {table}}).select({.n = 1}).id() == "tile;size=4");  // It is the incumbent.
 }
 
+TEST_CASE("version 1 classes go on serving") {
+  auto const file = read_file(JARNEVON_TESTS_DIR "/table/version_1_classes.csv");
+  CHECK(canonical(file.text) == file.text);
+  auto const fitted = toy::selector({.tables = {toy::load(file.text)}});
+  CHECK(fitted.select({.n = 30}).source() == jv::Source::classes);
+  CHECK(fitted.select({.n = 30}).id() == "tile;size=2");
+  CHECK(fitted.select({.n = 9000}).id() == "tile;size=4");
+}
+
 }  // namespace file_test
