@@ -31,8 +31,9 @@ struct Workload {
   }
   std::int64_t count(std::string const& column) const {
     auto const number = jv::detail::parse_number<std::int64_t>(text(column));
-    if (!number || *number < 0 || *number > std::int64_t{1} << 31)
+    if (!number || *number < 0 || *number > std::int64_t{1} << 31) {
       fail(column + " must be a whole number from 0 to 2^31");
+    }
     return *number;
   }
   double best_us() const {
@@ -61,8 +62,9 @@ inline std::vector<Workload> read(std::string const& path, std::string_view pref
     if (!time || *time == 0) row.fail(time ? "time_us must be more than 0" : time.error());
     auto const candidate = lowered(reader["candidate"]);
     if (!candidate.starts_with(prefix)) continue;
-    for (std::size_t i = 0; i < reader.header().size(); ++i)
+    for (std::size_t i = 0; i < reader.header().size(); ++i) {
       row.fields[lowered(reader.header()[i])] = lowered(reader[i]);
+    }
     row.fields.erase("candidate");
     row.fields.erase("time_us");
     found.try_emplace(row.fields, row).first->second.time_us[candidate] = *time;

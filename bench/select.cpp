@@ -14,8 +14,9 @@ void unordered_map(benchmark::State& state) {
   struct Hash {
     std::size_t operator()(Shape const& shape) const noexcept {
       std::size_t hash = 0;
-      for (auto const size : {shape.m, shape.n, shape.k})
+      for (auto const size : {shape.m, shape.n, shape.k}) {
         hash ^= static_cast<std::size_t>(size) + 0x9e3779b97f4a7c15U + (hash << 6) + (hash >> 2);
+      }
       return hash;
     }
   };

@@ -24,12 +24,17 @@ namespace jv = jarnevon;
 
 inline std::vector<jv::cost::Tile> tiles() {
   std::vector<jv::cost::Tile> all;
-  for (int const m : {16, 32, 64, 128, 256})
-    for (int const n : {16, 32, 64, 128, 256})
-      for (int const k : {8, 16, 32, 64})
-        for (int const workgroup_size : {128, 256})
-          for (int const buffers : {1, 2})
+  for (int const m : {16, 32, 64, 128, 256}) {
+    for (int const n : {16, 32, 64, 128, 256}) {
+      for (int const k : {8, 16, 32, 64}) {
+        for (int const workgroup_size : {128, 256}) {
+          for (int const buffers : {1, 2}) {
             for (int const split_k : {1, 2, 4, 8, 16}) all.push_back({m, n, k, workgroup_size, buffers, 16, split_k});
+          }
+        }
+      }
+    }
+  }
   return all;
 }
 

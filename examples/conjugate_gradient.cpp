@@ -152,8 +152,9 @@ int main(int argc, char** argv) {
   Solver reference{problem, device};
   jv::Graph const graph = reference.graph();
   jv::LoadedPlan const loaded = jv::load_plan_file(graph, argv[1]);
-  if (!loaded.fallback_reason.empty())
+  if (!loaded.fallback_reason.empty()) {
     std::printf("falling back to program order: %s\n", loaded.fallback_reason.c_str());
+  }
 
 #if !JARNEVON_GPU
   jv::host::InterleavedStreams const as_on_a_gpu{1};

@@ -23,10 +23,12 @@ __global__ void __launch_bounds__(TileM / Rows * TileN / Columns) gemm_kernel(Ma
   int const column = thread % (TileN / Columns) * Columns;
   float sums[Rows][Columns] = {};
   for (int slice = 0; slice < matrices.n; slice += TileK) {
-    for (int i = thread; i < TileM * TileK; i += threads)
+    for (int i = thread; i < TileM * TileK; i += threads) {
       a[i % TileK][i / TileK] = matrices.a[(top + i / TileK) * matrices.n + slice + i % TileK];
-    for (int i = thread; i < TileN * TileK; i += threads)
+    }
+    for (int i = thread; i < TileN * TileK; i += threads) {
       b[i / TileN][i % TileN] = matrices.b[(slice + i / TileN) * matrices.n + left + i % TileN];
+    }
     __syncthreads();
     for (int k = 0; k < TileK; ++k) {
       for (int i = 0; i < Rows; ++i) {

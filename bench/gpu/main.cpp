@@ -56,8 +56,9 @@ Options parse(int argc, char** argv) {
   }
   if (!(options.budget_s >= 0)) usage_error("--budget takes a number of seconds. ");
   std::set<std::string_view> const named(argv + optind, argv + argc);
-  if (!named.empty())
+  if (!named.empty()) {
     std::erase_if(options.suites, [&](Suite const& suite) { return !named.contains(suite.operation); });
+  }
   if (options.suites.size() < named.size()) usage_error("The operations are reduce, spmv, fft, sort and gemm. ");
   return options;
 }
@@ -122,8 +123,9 @@ int run(Options options) {
   }
 
   std::cout << "\n       ratio of speeds                     measured      target\n";
-  for (auto const& suite : options.suites)
+  for (auto const& suite : options.suites) {
     print_summary(suite, comparisons[suite.operation], session.platform().is_gpu);
+  }
   std::cout << "\nfaults=" << session.faults() << " shapes_skipped=" << skipped
             << " seconds=" << jv::detail::format_fixed(elapsed_s(), 0) << '\n';
   return session.faults() == 0 ? 0 : 1;

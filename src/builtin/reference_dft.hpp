@@ -65,8 +65,9 @@ inline std::vector<Precise> reference_dft(std::vector<Precise> const& input) {
   filter = radix_2_dft(std::move(filter));
   for (std::size_t k = 0; k < length; ++k) signal[k] = conjugate(signal[k] * filter[k]);
   signal = radix_2_dft(std::move(signal));
-  for (std::size_t k = 0; k < n; ++k)
+  for (std::size_t k = 0; k < n; ++k) {
     output[k] = output[k] * conjugate(signal[k]) * (1 / static_cast<long double>(length));
+  }
   return output;
 }
 

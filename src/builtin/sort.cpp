@@ -75,8 +75,9 @@ Sorted<T> add_array(std::vector<T> const& array, std::vector<std::uint32_t> cons
                     Fixture& fixture) {
   std::size_t const width = order.empty() ? 0 : array.size() / order.size();
   std::vector<T> sorted(array.size());
-  for (std::size_t i = 0; i < order.size(); ++i)
+  for (std::size_t i = 0; i < order.size(); ++i) {
     std::copy_n(array.data() + order[i] * width, width, sorted.data() + i * width);
+  }
   int const alignment = shape.alignment < 16 ? std::max<int>(shape.alignment, sizeof(T)) : 256;
   if (shape.in_place) return {{}, fixture.in_out(array, exactly(std::move(sorted)), alignment)};
   return {fixture.input(array, alignment), fixture.output(exactly(std::move(sorted)), alignment)};

@@ -88,8 +88,9 @@ class KeptWorkspaces {
 
 template <class T, class Index>
 Launcher<Spmv> prepare(CsrShape const& shape, Fixture& fixture) {
-  if (std::max(shape.rows, shape.nnz) > std::numeric_limits<Index>::max())
+  if (std::max(shape.rows, shape.nnz) > std::numeric_limits<Index>::max()) {
     throw InputError{"the matrix needs index=i64"};
+  }
   auto const bytes = static_cast<double>(shape.nnz) * (sizeof(T) + sizeof(Index)) +
                      static_cast<double>(shape.rows) * (2 * sizeof(T) + sizeof(Index));
   check_problem_size(bytes, fixture.device());
@@ -131,8 +132,9 @@ Launcher<Spmv> prepare(CsrShape const& shape, Fixture& fixture) {
 
 Launcher<Spmv> prepare_any(CsrShape const& shape, Fixture& fixture) {
   bool const narrow = shape.index == Scalar::i32;
-  if (shape.type == Scalar::f32)
+  if (shape.type == Scalar::f32) {
     return narrow ? prepare<float, std::int32_t>(shape, fixture) : prepare<float, std::int64_t>(shape, fixture);
+  }
   return narrow ? prepare<double, std::int32_t>(shape, fixture) : prepare<double, std::int64_t>(shape, fixture);
 }
 

@@ -87,8 +87,9 @@ void print_study(std::ostream& out, Study const& study) {
   if (auto const* const heuristic = evaluation.heuristic()) print_worst(out, study.timings, *heuristic);
   print_worst(out, study.timings, evaluation.classes());
   rows.clear();
-  for (auto const& shape : next_shapes(study.timings, evaluation, study.demand, listed_workloads))
+  for (auto const& shape : next_shapes(study.timings, evaluation, study.demand, listed_workloads)) {
     rows.push_back({"  " + shape.workload, shape.reason});
+  }
   if (!rows.empty()) print_columns(out << "\nworth measuring next\n", rows);
 }
 
@@ -101,8 +102,9 @@ int EvaluateCommand::run(Context const& context) const {
     if (!each.evaluation) context.notice(describe(each.timings) + ": too few to hold one out");
     return !each.evaluation;
   });
-  if (studies.empty())
+  if (studies.empty()) {
     throw InputError{located(study.table, 0, "evaluation needs two workloads of one operation and device")};
+  }
   if (json) {
     print_json(context.out, studies_json(studies));
   } else {

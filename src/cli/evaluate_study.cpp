@@ -14,14 +14,16 @@ using namespace detail;
 std::vector<Demand> demand_for(Timings const& timings, Profile const& profile) {
   auto const& operation = *timings.operation;
   std::map<InputWords, std::string_view> measured;
-  for (std::size_t i = 0; i < timings.size(); ++i)
+  for (std::size_t i = 0; i < timings.size(); ++i) {
     measured.emplace(input_words(operation, timings.words(i), Hints::kept), timings.workloads[i]);
+  }
   auto const spelling = [&](std::string const& workload) {
     auto const words = parse_workload(operation.fields, workload);
     if (!words) return workload;
     for (auto const hints : {Hints::kept, Hints::dropped}) {
-      if (auto const found = measured.find(input_words(operation, *words, hints)); found != measured.end())
+      if (auto const found = measured.find(input_words(operation, *words, hints)); found != measured.end()) {
         return std::string{found->second};
+      }
     }
     return operation.imported ? workload : format_workload(operation.fields, *words);
   };
@@ -53,8 +55,9 @@ std::vector<Study> make_studies(Context const& context, Table const& table, Stud
                                                               std::string{studies.front().timings.group.operation});
   for (auto& study : studies) {
     study.demand = demand_for(study.timings, profile);
-    if (!options.profile.empty() && study.demand.empty())
+    if (!options.profile.empty() && study.demand.empty()) {
       context.notice(concat(options.profile, " has no call of ", study.timings.group.operation));
+    }
     if (study.timings.size() < 2) continue;
     study.evaluation = evaluate(study.timings, options.folds, [&](std::size_t fold) {
       context.notice(concat("fold ", std::to_string(fold + 1), " of ", describe(study.timings)));

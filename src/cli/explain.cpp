@@ -41,8 +41,9 @@ void print_candidates(std::ostream& out, RankingSink const& ranking) {
   for (auto const& entry : ranking.ranked.first(ranking.ranked_count)) {
     rows.push_back({std::string{name_of(entry.source)}, std::to_string(entry.score), std::string{entry.id}});
   }
-  for (auto const& entry : ranking.refused.first(ranking.refused_count))
+  for (auto const& entry : ranking.refused.first(ranking.refused_count)) {
     rows.push_back({"refused", "", concat(entry.id, ": ", entry.reason)});
+  }
   print_columns(out, rows);
 }
 

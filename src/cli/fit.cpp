@@ -28,8 +28,9 @@ int FitCommand::run(Context const& context) const {
   std::string fitted;
   if (output.empty() || output == table) {
     // Under the table's lock, so that rows which a tuner adds meanwhile are not lost.
-    if (auto const error = update_table(table, [&](Table& current) { fitted = fit(current); }); !error.empty())
+    if (auto const error = update_table(table, [&](Table& current) { fitted = fit(current); }); !error.empty()) {
       throw InputError{error};
+    }
   } else {
     fitted = fit(rows);
     write_text(output, format_table(std::move(rows)));

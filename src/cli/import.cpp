@@ -58,8 +58,9 @@ Table to_rows(ImportCommand const& command, ImportedTimings const& imported) {
   Table table;
   for (auto& [identity, timings] : repeats) {
     if (!one_device && !command.device.empty() && identity[0] != command.device) continue;
-    if (identity[2].empty() || operation.empty())
+    if (identity[2].empty() || operation.empty()) {
       throw InputError{located(command.path, 0, "an operation or a configuration has no name")};
+    }
     std::sort(timings.begin(), timings.end(),
               [](auto const* left, auto const* right) { return left->time_us < right->time_us; });
     auto const device = one_line(device_label(!command.device.empty() ? command.device

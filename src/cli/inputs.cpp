@@ -68,14 +68,16 @@ void write_text(std::string const& path, std::string const& text) {
 Table open_table(Context const& context, std::string const& path, OnMalformed on_malformed) {
   auto read = read_table(path);
   if (!read.error.empty()) throw InputError{located(path, 0, read.error)};
-  if (auto const objection = rewrite_objection(path, read); on_malformed == OnMalformed::refuse && !objection.empty())
+  if (auto const objection = rewrite_objection(path, read); on_malformed == OnMalformed::refuse && !objection.empty()) {
     throw InputError{objection};
+  }
   constexpr std::size_t shown = 10;
   for (auto const& fault : std::span{read.malformed}.first(std::min(read.malformed.size(), shown))) {
     context.notice(located(path, fault.line, fault.cause + " (skipped)"));
   }
-  if (read.malformed.size() > shown)
+  if (read.malformed.size() > shown) {
     context.notice(concat(path, ": ", std::to_string(read.malformed.size() - shown), " more rows are malformed"));
+  }
   read.table.normalize();
   return std::move(read.table);
 }
@@ -101,8 +103,9 @@ Subject find_subject(Context const& context, Table const& table, std::string ope
   auto const* const builtin = context.find(operation);
   bool const wants_imported = builtin == nullptr || measured.empty() ||
                               (imported.contains(device_label(device)) && !measured.contains(device_label(device)));
-  if (!imported.empty() && wants_imported)
+  if (!imported.empty() && wants_imported) {
     return imported_subject(table, *operations.find(operation), imported, device);
+  }
   auto const& tunable = require_tunable(context, operation);
   auto const traits = known_device(context, measured, device);
   return {tunable.operation, traits, to_string(traits)};
@@ -120,8 +123,9 @@ std::vector<Word> parse_fields(OperationInfo const& operation, std::vector<std::
   for (auto const& field : fields) text += field + ";";
   auto words = parse_workload(operation.fields, text);
   if (!words) throw UsageError{concat(operation.name, ": ", words.error())};
-  if (auto const support = operation.accepts(*words); !support)
+  if (auto const support = operation.accepts(*words); !support) {
     throw UsageError{concat(operation.name, ": ", support.refusal)};
+  }
   return *std::move(words);
 }
 

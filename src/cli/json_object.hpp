@@ -42,8 +42,9 @@ class JsonObject {
         auto& keys = open.back().keys;
         keys.push_back(value.get<std::string>());
         if (keys.size() > most_keys) throw refuse("an object has too many keys");
-        if (std::count(keys.begin(), keys.end(), keys.back()) > 1)
+        if (std::count(keys.begin(), keys.end(), keys.back()) > 1) {
           throw refuse(detail::in_quotes(keys.back()) + " is given twice");
+        }
       }
       if (event == Json::parse_event_t::object_end) {
         value[line_key] = open.back().line;
@@ -96,8 +97,9 @@ class JsonObject {
   std::size_t count(std::string const& key, std::size_t fallback) const {
     if (!has(key)) return fallback;
     double const value = number(key);
-    if (value < 0 || value > 0x1p53 || value != std::floor(value))
+    if (value < 0 || value > 0x1p53 || value != std::floor(value)) {
       throw error(key + " must be a whole number from 0 to 2^53");
+    }
     return static_cast<std::size_t>(value);
   }
 

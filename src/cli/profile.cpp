@@ -29,8 +29,9 @@ struct Gathered {
 };
 
 Gathered gather(Context const& context, ProfileSources const& sources) {
-  if (!sources.weights.empty() && sources.weights.size() != sources.paths.size())
+  if (!sources.weights.empty() && sources.weights.size() != sources.paths.size()) {
     throw UsageError{"--weights needs one factor for each profile"};
+  }
   Profile profile{.percents = {}};
   // CSV files are named after the first of them, so that their equal shapes add up.
   auto const first = *std::min_element(sources.paths.begin(), sources.paths.end());

@@ -34,9 +34,10 @@ Profile open_profile(Context const& context, std::string const& path, std::strin
   auto const text = read_text(path);
   if (has_header(text, {"schema_version"})) return or_throw(parse_profile(text, path));
 
-  if (operation.empty())
+  if (operation.empty()) {
     operation =
         context.operations.size() == 1 ? std::string{context.operations.front().operation->name} : stem_of(path);
+  }
   std::string_view landmark = "calls";
   if (auto const* const tunable = context.find(operation)) {
     for (auto const& field : tunable->operation->fields) {
@@ -48,8 +49,9 @@ Profile open_profile(Context const& context, std::string const& path, std::strin
   for_each_workload_row(path, text, {landmark}, ignored_columns, [&](CsvReader& csv, std::string const& workload) {
     if (landmark == "calls" && csv["calls"].empty()) throw InputError{"calls is empty"};
     auto const calls = landmark == "calls" ? or_throw(csv.count(csv.column("calls"))) : 1;
-    if (!profile.add({operation, in_name_order(workload)}, {calls, calls}))
+    if (!profile.add({operation, in_name_order(workload)}, {calls, calls})) {
       throw InputError{"the calls of this shape pass 2^64 - 1"};
+    }
   });
   return profile;
 }
@@ -96,8 +98,9 @@ void weigh_by_time(Context const& context, Profile& profile, Table const& table,
     }
     if (choice.score >= 0) throw refuse("no table has measured it, and its scorer predicts no time");
     std::uint64_t nanoseconds = 0;
-    if (__builtin_mul_overflow(usage.calls, -choice.score, &nanoseconds))
+    if (__builtin_mul_overflow(usage.calls, -choice.score, &nanoseconds)) {
       throw refuse("its time passes 2^64 nanoseconds");
+    }
     weighted.shapes[shape] = {usage.calls, nanoseconds};
   }
   profile = std::move(weighted);

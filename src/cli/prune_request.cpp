@@ -26,8 +26,9 @@ std::uint64_t parse_bytes(std::string_view text) {
   double scale = 1;
   for (std::string_view const prefix : {"", "K", "M", "G"}) {
     for (char const* const unit : {"", "B", "iB"}) {
-      if (number && *number * scale < 0x1p53 && equal_ignoring_case(text.substr(digits.size()), concat(prefix, unit)))
+      if (number && *number * scale < 0x1p53 && equal_ignoring_case(text.substr(digits.size()), concat(prefix, unit))) {
         return static_cast<std::uint64_t>(*number * scale);
+      }
     }
     scale *= 1024;
   }
@@ -56,8 +57,9 @@ std::map<std::string_view, std::vector<Timings>> select_timings(Context const& c
     }
   }
   if (present.empty()) throw InputError{located(command.table, 0, "the table has no valid time")};
-  if (selected.empty() || !unseen.empty())
+  if (selected.empty() || !unseen.empty()) {
     throw UsageError{"--op or --device matches nothing in the table, which has" + present};
+  }
   return selected;
 }
 
@@ -80,8 +82,9 @@ Profile profile_for(Context const& context, std::string const& path, OperationIn
         context.notice(located(path, 0, concat(in_quotes(name), " is no field of ", operation.name, " (ignored)")));
       }
     }
-    if (!profile.add({std::string{operation.name}, workload}, {usage.calls, usage.calls}))
+    if (!profile.add({std::string{operation.name}, workload}, {usage.calls, usage.calls})) {
       throw InputError{located(path, 0, "the calls of one shape pass 2^64 - 1")};
+    }
   }
   return profile;
 }
@@ -134,16 +137,18 @@ portfolio::FunctionSizes read_functions(std::vector<std::string> const& paths) {
 
 std::vector<portfolio::Kernel> read_kernels(PruneCommand const& command, portfolio::Request const& request) {
   std::vector<portfolio::KernelRule> rules;
-  for (std::string_view rule : command.kernel_rules)
+  for (std::string_view rule : command.kernel_rules) {
     rules.push_back({std::string{take_until(rule, '=')}, std::string{rule}});
+  }
   // A candidate that never ran, such as another vendor's, need not have been compiled.
   std::set<std::string> ids{request.required.begin(), request.required.end()};
   for (auto const& target : request.targets) {
     auto const& operation = *target.timings.operation;
     for (int index = 0; index < operation.size(); ++index) {
       bool needed = operation[index].general;
-      for (std::size_t workload = 0; !needed && workload < target.timings.size(); ++workload)
+      for (std::size_t workload = 0; !needed && workload < target.timings.size(); ++workload) {
         needed = Timings::is_time(target.timings.times(workload)[index]);
+      }
       if (needed) ids.emplace(operation[index].id);
     }
   }
@@ -153,8 +158,9 @@ std::vector<portfolio::Kernel> read_kernels(PruneCommand const& command, portfol
 void note_missing_general(Context const& context, portfolio::Request const& request) {
   auto const& timings = request.targets.front().timings;
   if (timings.group.kind == RowKind::imported || !request.required.empty() ||
-      std::ranges::any_of(timings.operation->candidates, &CandidateInfo::general))
+      std::ranges::any_of(timings.operation->candidates, &CandidateInfo::general)) {
     return;
+  }
   context.notice(concat(timings.inferred ? "this program does not know " : "no `general` candidate is declared for ",
                         timings.group.operation,
                         ", so an unmeasured shape may be left without a candidate; --require keeps one that runs all"));
@@ -178,13 +184,15 @@ portfolio::Request parse_request(PruneCommand const& command) {
          "--objective must be geomean or time");
   demand(!command.objects.empty() || (command.bytes.empty() && command.kernel_rules.empty()),
          "--bytes and --kernel need --objects, the compiled candidates");
-  for (auto const& rule : command.kernel_rules)
+  for (auto const& rule : command.kernel_rules) {
     demand(rule.find('=') != std::string::npos, "--kernel takes STRATEGY=NAME");
+  }
   parse_percent(command.hot, "--hot");
 
   portfolio::Request request{.efficiency = command.efficiency, .floor = command.floor, .required = command.required};
-  if (command.objective.empty() ? !command.profile.empty() : command.objective == "time")
+  if (command.objective.empty() ? !command.profile.empty() : command.objective == "time") {
     request.objective = portfolio::Objective::time;
+  }
   if (command.keep) request.budget.keep = static_cast<std::size_t>(*command.keep);
   if (!command.bytes.empty()) request.budget.bytes = parse_bytes(command.bytes);
   return request;

@@ -27,8 +27,9 @@ std::vector<WorkloadLine> read_workload_lines(Context const& context, std::strin
   std::vector<std::string> ignored;
   for (auto const& column : first_row.header()) {
     if (column.empty() ||
-        std::ranges::any_of(fields, [&](Field const& field) { return equal_ignoring_case(field.name, column); }))
+        std::ranges::any_of(fields, [&](Field const& field) { return equal_ignoring_case(field.name, column); })) {
       continue;
+    }
     context.notice(located(path, 0, concat("the column ", in_quotes(column), " is no field, and is ignored")));
     ignored.push_back(column);
   }
@@ -78,8 +79,9 @@ int RankCommand::run(Context const& context) const {
   for (auto const& line : lines) {
     RankingSink ranking{ranked, refused};
     engine.lookup().rank({words_to_rank(fields, workloads, line), subject.device, required}, scratch, ranking);
-    for (std::size_t place = 0; place < ranking.ranked_count; ++place)
+    for (std::size_t place = 0; place < ranking.ranked_count; ++place) {
       append_cell(text.append(place == 0 ? "" : ","), ranked[place].id);
+    }
     text += '\n';
     if (ranking.ranked_count != 0) continue;
     context.notice(located(workloads, line.line,

@@ -49,9 +49,10 @@ int RunCommand::run(Context const& context) const {
         {"verified", fault.empty() ? "yes" : "NO"},
         {"time", concat(format_fixed(time_us, 2),
                         context.platform().is_gpu ? " us" : " us on the CPU, which says nothing of a GPU")}};
-    for (auto const& figure : figures)
+    for (auto const& figure : figures) {
       lines.push_back({figure.name, json_number(figure.value).is_number_integer() ? format_fixed(figure.value, 0)
                                                                                   : format_real(figure.value)});
+    }
     context.out << trace(operation, query, choice) << '\n';
     print_columns(context.out, lines);
   }

@@ -47,8 +47,9 @@ Json block_as_json(Graph const& graph, GraphBlock const& block, std::vector<Plan
 
 Json schedule_as_json(Graph const& graph, Schedule const& result) {
   Json blocks = Json::array();
-  for (BlockId const id : graph.block_order())
+  for (BlockId const id : graph.block_order()) {
     blocks.push_back(block_as_json(graph, graph[id], result.plan.blocks[id]));
+  }
   return {{"cost", result.cost_us},
           {"bound", result.bound_us},
           {"optimal", result.optimal},

@@ -94,10 +94,12 @@ class GraphReader {
 
   /// A name may be used above its definition. The builder numbers operations in the order of the file.
   void declare_names(std::vector<JsonObject> const& blocks) {
-    for (auto const& name : root_.names("buffers"))
+    for (auto const& name : root_.names("buffers")) {
       declare(buffers_, root_, name, in_file([&] { return builder_.buffer(name); }));
-    for (auto const& name : root_.names("temporaries"))
+    }
+    for (auto const& name : root_.names("temporaries")) {
       declare(buffers_, root_, name, in_file([&] { return builder_.temporary(name); }));
+    }
     for (JsonObject const& block : blocks) {
       block.allow_only({"name", "frequency", "operations", "next", "condition"});
       std::string const name = block.text("name");
@@ -159,8 +161,9 @@ class GraphReader {
     if (!determinism) throw json.error(determinism.error());
     Requirements const requirements{.determinism = from_word<Determinism>(*determinism)};
     std::string const device = command_.device.empty() ? root_.text("device", "") : command_.device;
-    if (!command_.device.empty() && context_.find(kind) != nullptr)
+    if (!command_.device.empty() && context_.find(kind) != nullptr) {
       find_subject(context_, {}, kind, device);  // Bad usage.
+    }
     try {
       Subject const subject = find_subject(context_, {}, kind, device);
       auto const words = parse_fields(*subject.operation, {workload});

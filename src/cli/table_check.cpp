@@ -95,8 +95,9 @@ void check_coverage(Context const& context, TableCheckCommand const& command, Ta
 
 void print_findings(Context const& context, char const* label, std::vector<std::string> const& findings) {
   constexpr std::size_t shown = 100;
-  for (auto const& finding : std::span{findings}.first(std::min(findings.size(), shown)))
+  for (auto const& finding : std::span{findings}.first(std::min(findings.size(), shown))) {
     context.notice(concat(finding, " (", label, ")"));
+  }
   if (findings.size() > shown) context.notice(concat("and ", std::to_string(findings.size() - shown), " more ", label));
 }
 
@@ -123,8 +124,9 @@ int TableCheckCommand::run(Context const& context) const {
   print_findings(context, "invalid", findings.invalid);
   print_findings(context, "stale", findings.stale);
   print_findings(context, "uncovered", findings.uncovered);
-  if (findings.unchecked > 0)
+  if (findings.unchecked > 0) {
     context.notice(std::to_string(findings.unchecked) + " rows are for operations that this program lacks");
+  }
 
   Json counts{{"rows", findings.rows},
               {"aged", findings.aged},
@@ -136,8 +138,9 @@ int TableCheckCommand::run(Context const& context) const {
   if (json) {
     print_json(context.out, counts);
   } else {
-    for (auto const& count : counts.items())
+    for (auto const& count : counts.items()) {
       context.out << (count.key() == "rows" ? "" : " ") << count.key() << '=' << count.value();
+    }
     context.out << '\n';
   }
   return findings.invalid.empty() && findings.malformed.empty() && findings.stale.empty() && findings.uncovered.empty()

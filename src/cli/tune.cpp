@@ -21,8 +21,9 @@ Rank parse_shard(std::string const& text) {
   if (text == "auto") {
     auto const rank = launcher_rank();
     if (!rank) throw UsageError{"--shard auto needs mpirun, srun or a Slurm job array"};
-    if (rank->index < 0 || rank->index >= rank->count)
+    if (rank->index < 0 || rank->index >= rank->count) {
       throw UsageError{"--shard auto needs a job array with evenly spaced indices"};
+    }
     return *rank;
   }
   std::string_view rest = text;
@@ -47,12 +48,15 @@ std::size_t mebibytes(double amount, char const* option) {
 }
 
 void check_usage(TuneCommand const& command) {
-  if (command.operation.empty() && command.profile.empty())
+  if (command.operation.empty() && command.profile.empty()) {
     throw UsageError{"name an operation and its workload, or a --profile"};
-  if (!command.profile.empty() && (!command.fields.empty() || !command.matrix.empty()))
+  }
+  if (!command.profile.empty() && (!command.fields.empty() || !command.matrix.empty())) {
     throw UsageError{"--profile gives the workloads, so it takes no fields and no --matrix"};
-  if (command.profile.empty() && command.fields.empty() && command.matrix.empty())
+  }
+  if (command.profile.empty() && command.fields.empty() && command.matrix.empty()) {
     throw UsageError{"give the workload as NAME=VALUE, or a --matrix or --profile"};
+  }
   if (command.top.value_or(1) < 1 || command.iters.value_or(1) < 1 || command.cold_iters < 0 ||
       !(command.timeout_s.value_or(1) > 0)) {
     throw UsageError{"--top, --iters and --timeout must be above 0, and --cold-iters at least 0"};

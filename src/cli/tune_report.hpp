@@ -24,8 +24,9 @@ class TuneReport {
       return;
     }
     for (auto const& result : results) {
-      if (result.status != RowStatus::ok)
+      if (result.status != RowStatus::ok) {
         context_.notice(concat(operation[result.candidate].id, ": ", spelled(result.status), ": ", result.fault));
+      }
     }
     auto const& winner = results.front();
     if (winner.status != RowStatus::ok) return not_tuned(name, "every candidate failed");
@@ -61,9 +62,10 @@ class TuneReport {
     if (skipped_ > 0) line += ", skipped " + std::to_string(skipped_) + " with valid rows (--force measures again)";
     if (failed_ > 0) line += ", could not tune " + std::to_string(failed_);
     if (left_ > 0) line += ", left " + std::to_string(left_) + " when the budget ran out";
-    if (tuned_us_ > 0)
+    if (tuned_us_ > 0) {
       line +=
           "; gain over the heuristic, weighted by calls: " + detail::format_fixed(heuristic_us_ / tuned_us_, 2) + "x";
+    }
     context_.out << line + "\n";
     return failed_ > 0 ? 1 : 0;
   }

@@ -42,8 +42,9 @@ class ColumnWatch {
                (!std::all_of(value.begin(), value.end(), is_letter) || parse_number<double>(value))) {
       column.stray = concat(in_quotes(value), " on line ", std::to_string(line));
     }
-    if (column.has_numbers && !column.stray.empty())
+    if (column.has_numbers && !column.stray.empty()) {
       throw InputError{concat("the column ", name, " holds numbers, but also ", column.stray)};
+    }
   }
 
  private:

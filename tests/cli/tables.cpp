@@ -91,13 +91,15 @@ TEST_CASE("the summary of real training shapes matches a direct calculation", "[
   std::ifstream file{path};
   std::map<std::string, std::int64_t> calls;
   std::string line;
-  for (std::getline(file, line); std::getline(file, line);)
+  for (std::getline(file, line); std::getline(file, line);) {
     calls[line.substr(0, line.rfind(','))] += std::stoll(line.substr(line.rfind(',') + 1));
+  }
   auto const from = [&](std::int64_t threshold) {
     std::pair<std::int64_t, std::int64_t> calls_and_shapes;
     for (auto const& shape : calls) {
-      if (shape.second >= threshold)
+      if (shape.second >= threshold) {
         calls_and_shapes = {calls_and_shapes.first + shape.second, calls_and_shapes.second + 1};
+      }
     }
     return calls_and_shapes;
   };

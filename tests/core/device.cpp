@@ -12,8 +12,9 @@ TEST_CASE("a device's key drops feature suffixes, and tells products apart") {
 }
 
 TEST_CASE("devices are found by preset or by key") {
-  for (auto const& preset : jv::detail::presets)
+  for (auto const& preset : jv::detail::presets) {
     CHECK(to_string(*jv::find_device(to_string(preset.device))) == to_string(preset.device));
+  }
   CHECK(jv::find_device("MI250X") == jv::devices::mi250x);
   CHECK(jv::find_device("sm_120-cu170-wave32")->vendor == jv::Vendor::nvidia);
   for (auto const* const name :

@@ -39,8 +39,9 @@ TEST_CASE("a stale, damaged or missing plan gives program order and the reason")
   };
   falls_back(load_plan(make_graph("n=2"), text, "p.csv"), "p.csv:2: the plan is stale");
   falls_back(load_plan_file(graph, test::TemporaryFolder{}.path("none.csv")), "none.csv: No such file");
-  for (std::size_t size = 0; size + 1 < text.size(); ++size)
+  for (std::size_t size = 0; size + 1 < text.size(); ++size) {
     falls_back(load_plan(graph, text.substr(0, size)), "<plan>");
+  }
   falls_back(load_plan(graph, text.replace(text.rfind("only,1,0"), 8, "only,1,")), "may run at once");
 }
 

@@ -59,12 +59,15 @@ class Generator {
   jv::Graph make() {
     Shape const& shape = recipe_.shape;
     int const blocks = static_cast<int>(shape.size());
-    for (double const frequency : frequencies())
+    for (double const frequency : frequencies()) {
       ids_.push_back(builder_.block("b" + std::to_string(ids_.size()), frequency));
-    for (int i = 0; i < 1 + (recipe_.operations / 10); ++i)
+    }
+    for (int i = 0; i < 1 + (recipe_.operations / 10); ++i) {
       inputs_.push_back(builder_.buffer("input" + std::to_string(i)));
-    for (int i = 0; i < 1 + (recipe_.operations / 5); ++i)
+    }
+    for (int i = 0; i < 1 + (recipe_.operations / 5); ++i) {
       states_.push_back(builder_.buffer("state" + std::to_string(i)));
+    }
     std::vector<int> counts(blocks, recipe_.operations / (2 * blocks));
     for (int i = counts[0] * blocks; i < recipe_.operations; ++i) ++counts[below(blocks)];
 
@@ -72,8 +75,9 @@ class Generator {
     for (int block = 0; block < blocks; ++block) {
       std::vector<jv::BufferId> in_scope;
       for (int other = 0; other < block; ++other) {
-        if (dominates(other, block))
+        if (dominates(other, block)) {
           in_scope.insert(in_scope.end(), temporaries[other].begin(), temporaries[other].end());
+        }
       }
       auto const inherited = std::ssize(in_scope);
       std::vector<jv::BufferId> written;
@@ -123,8 +127,9 @@ class Generator {
       for (std::size_t block = 0; block < odds.size(); ++block) {
         double const flow = std::exchange(arriving[block], 0);
         visits[block] += flow;
-        for (std::size_t i = 0; i < odds[block].size(); ++i)
+        for (std::size_t i = 0; i < odds[block].size(); ++i) {
           arriving[recipe_.shape[block].next[i]] += flow * odds[block][i];
+        }
       }
     }
     return visits;

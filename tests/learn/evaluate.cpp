@@ -30,8 +30,9 @@ TEST_CASE("evaluation orders the selectors, and its classes are those of a selec
   auto const fold = detail::make_fold(timings, 2, 5);
   REQUIRE(fold.held_out.size() == 40);
   auto rest = fitted();
-  for (auto const i : fold.held_out)
+  for (auto const i : fold.held_out) {
     rest.remove_if([&](auto const& row) { return row.workload == timings.workloads[i]; });
+  }
   auto const selector = selector_for(with_classes(rest));
   for (auto const i : fold.held_out) {
     CHECK(selector.select(detail::decode<Shape>(timings.words(i))).id() ==

@@ -26,9 +26,10 @@ TEST_CASE("a fit does not depend on the order of rows, the compiler or the machi
   for (int const seed : {1, 2}) {
     jv::Random{static_cast<std::uint64_t>(seed)}.shuffle(cells);
     detail::Table table;
-    for (auto const& [n, candidate] : cells)
+    for (auto const& [n, candidate] : cells) {
       add_imported(table, "n=" + std::to_string(n * n), "c" + std::to_string(candidate),
                    20 + (n * (candidate + 1)) % 17);
+    }
     CHECK(detail::ClassReader::split_workload(with_classes(table).rows().back()).first ==
           "classes=4372450154812822835");
   }

@@ -19,8 +19,9 @@ TEST_CASE("the report has every panel, and nothing to fetch or run") {
         "Worst choices of the heuristic", "has 100.0% of the calls", "lanes;count=16"}) {
     CHECK_THAT(page, test::contains(part));
   }
-  for (auto const* const part : {"<script", "src=", "href=", "url(", "nan", "inf"})
+  for (auto const* const part : {"<script", "src=", "href=", "url(", "nan", "inf"}) {
     CHECK_THAT(page, !test::contains(part));
+  }
 }
 
 TEST_CASE("names stay text in the report") {
@@ -33,8 +34,9 @@ TEST_CASE("names stay text in the report") {
   auto const page = page_for(table);
   CHECK_THAT(page, !test::contains("<b>"));
   CHECK_THAT(page, !test::contains("nan"));
-  for (auto const* const text : {"=1+&lt;b&gt;", "a&amp;b", "kind=&quot;&lt;b&gt;&amp;"})
+  for (auto const* const text : {"=1+&lt;b&gt;", "a&amp;b", "kind=&quot;&lt;b&gt;&amp;"}) {
     CHECK_THAT(page, test::contains(text));
+  }
 }
 
 }  // namespace sweep

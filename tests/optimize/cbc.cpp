@@ -16,8 +16,9 @@ milp::Program knapsacks(int items, int sacks, unsigned seed) {
   for (int i = 0; i < items; ++i) program.add_binary("item <= end", -random.real(1, 100));
   for (int sack = 0; sack < sacks; ++sack) {
     std::vector<milp::Term> terms;
-    for (int i = 0; i < items; ++i)
+    for (int i = 0; i < items; ++i) {
       terms.push_back({static_cast<int>(random.integer(0, items - 1)), random.real(1, 100)});
+    }
     program.require("sack", terms, milp::Relation::at_most, 15.0 * items);
   }
   return program;

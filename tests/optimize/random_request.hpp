@@ -76,8 +76,9 @@ inline Request random_request(jv::Random& random) {
   auto const& operation = *std::array{&imported, &imported, &choosy, &general}[random.bits() % 4];
   Request request;
   bool const profiled = random.integer(0, 1) == 0;
-  for (auto devices = random.integer(1, 2); devices > 0; --devices)
+  for (auto devices = random.integer(1, 2); devices > 0; --devices) {
     request.targets.push_back(random_target(random, operation, profiled));
+  }
   if (random.integer(0, 2) == 0) request.floor = random.real(0.4, 0.9);
   if (random.integer(0, 5) == 0) request.required = {"c"};
   for (auto const& candidate : operation.candidates) {

@@ -23,8 +23,9 @@ Names names(jv::Graph const& graph, jv::Schedule const& result, jv::BlockId bloc
 void compare_with_exhaustive_search(seeded::Recipe const& recipe, unsigned seed) {
   CAPTURE(seed);
   auto const graph = seeded::graph(recipe, seed);
-  if (graph.operations().size() > 3 && graph.blocks().size() > 3 && recipe.operations == 3)
+  if (graph.operations().size() > 3 && graph.blocks().size() > 3 && recipe.operations == 3) {
     return;  // Set-ups made it too large.
+  }
   auto const result = schedule(graph);
   CHECK(result.optimal);
   CHECK(exhaustive::Search{graph}.least_cost(result.cost_us * 1.001) == test::Approx(result.cost_us).epsilon(1e-6));

@@ -47,8 +47,9 @@ TEST_CASE("the embedded and on-disk forms of a table agree on 10,000 random work
     REQUIRE(ids(embedded.rank(shape)) == ids(on_disk.rank(shape)));
     ++by_source[static_cast<std::size_t>(expected.source())];
   }
-  for (auto const source : {jv::Source::measured, jv::Source::classes, jv::Source::heuristic})
+  for (auto const source : {jv::Source::measured, jv::Source::classes, jv::Source::heuristic}) {
     CHECK(by_source[static_cast<std::size_t>(source)] > 500);
+  }
 }
 
 TEST_CASE("a class of an embedded table answers at compile time") {

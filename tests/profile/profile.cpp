@@ -11,8 +11,9 @@ using jv::detail::parse_profile;
 
 jv::Profile of_counts(std::vector<std::uint64_t> const& counts) {
   jv::Profile profile;
-  for (auto const count : counts)
+  for (auto const count : counts) {
     REQUIRE(profile.add({"op", "n=" + std::to_string(profile.shapes.size())}, {count, count}));
+  }
   return profile;
 }
 

@@ -103,8 +103,9 @@ TEST_CASE("past its capacity the summary says that it is a lower bound") {
   CHECK(census.statistics().shapes == jv::detail::Census::capacity);
   Log const log;
   Environment environment{{.table = "none.csv"}};
-  for (std::uint64_t i = 0; i <= jv::detail::Census::capacity; ++i)
+  for (std::uint64_t i = 0; i <= jv::detail::Census::capacity; ++i) {
     environment.census.note(jv::detail::scramble(i), false, false);
+  }
   environment.finish();
   CHECK_THAT(Log::text, test::contains("summary shapes=131072 matched=0 fellback=131072 invalidated=0 (lower bound"));
 }

@@ -13,7 +13,8 @@ using hipStream_t = jarnevon::backend::Stream;
 #define hipMallocManaged cudaMallocManaged
 #define hipFree cudaFree
 #define hipDeviceSynchronize cudaDeviceSynchronize
-#define hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...) kernel<<<grid, block, shared, stream>>>(__VA_ARGS__)
+#define hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...) \
+  kernel<<<grid, block, shared, stream>>>(__VA_ARGS__)
 
 #else
 

@@ -39,8 +39,9 @@ class Buffer {
   /// Waits for all earlier work.
   Result<std::vector<T>> download() const {
     std::vector<T> values(size_);
-    if (auto const status = copy(reinterpret_cast<std::byte*>(values.data()), bytes()); !status)
+    if (auto const status = copy(reinterpret_cast<std::byte*>(values.data()), bytes()); !status) {
       return Error{status.message};
+    }
     return values;
   }
 

@@ -53,8 +53,9 @@ inline std::string trace(OperationInfo const& operation, Query const& query, Cho
   text += concat("strategy  ", operation.imported ? id : strategy_of(id), "\n", "reason    ", name_of(choice.source),
                  ": ", explain(operation, choice), "\n");
   auto details = operation.imported ? Details{} : operation.scorer.details(choice.index, query);
-  if (choice.workspace_bytes > 0)
+  if (choice.workspace_bytes > 0) {
     details.push_back({"workspace_bytes", static_cast<std::int64_t>(choice.workspace_bytes)});
+  }
   for (auto const& detail : details) {
     std::string name{detail.name};
     std::replace(name.begin(), name.end(), '_', ' ');

@@ -147,8 +147,9 @@ class GraphBuilder {
     std::optional<OperationId> previous;
     for (auto const& [first, second] : orderings_) {
       GraphOperation& earlier = at(parts.operations, first, "operation");
-      if (std::exchange(previous, first) != first)
+      if (std::exchange(previous, first) != first) {
         earlier.writes.push_back(append<BufferId>(parts.buffers, {earlier.name, true}));
+      }
       at(parts.operations, second, "operation").reads.push_back(earlier.writes.back());
     }
   }

@@ -63,9 +63,10 @@ inline std::string read_plan_row(CsvReader& csv, Graph const& graph, std::string
   if (operation < 0) return "the graph has no operation " + in_quotes(csv["operation"]);
   PlanStep step{.operation = OperationId{operation}};
   step.candidate = find_named(graph[step.operation].candidates, &GraphCandidate::id, csv["candidate"]);
-  if (step.candidate < 0)
+  if (step.candidate < 0) {
     return concat("the plan is stale: ", in_quotes(csv["operation"]), " has no candidate ",
                   in_quotes(csv["candidate"]));
+  }
   auto const stream = csv.count(csv.column("stream"));
   auto const offset = csv.count(csv.column("workspace_offset"));
   if (!stream || !offset) return stream ? offset.error() : stream.error();
@@ -86,8 +87,9 @@ inline Result<Plan> parse_plan(Graph const& graph, std::string_view text, std::s
   std::string const expected = fingerprint(graph);
   Plan plan{std::vector<std::vector<PlanStep>>(graph.blocks().size())};
   while (csv.next()) {
-    if (auto const cause = read_plan_row(csv, graph, expected, plan); !cause.empty())
+    if (auto const cause = read_plan_row(csv, graph, expected, plan); !cause.empty()) {
       return Error{located(name, csv.line(), cause)};
+    }
   }
   if (!csv.has_header()) return Error{located(name, 0, "not a plan: " + csv.missing_header())};
   if (auto const fault = find_fault(graph, plan)) return Error{located(name, 0, "the plan is wrong: " + *fault)};

@@ -101,8 +101,9 @@ class PlanRunner {
       for (PlanStep& step : steps) {
         for (int const other : step.waits) block.steps[other].awaited = true;
         auto& side = block.side_streams;
-        if (step.stream != 0 && std::find(side.begin(), side.end(), step.stream) == side.end())
+        if (step.stream != 0 && std::find(side.begin(), side.end(), step.stream) == side.end()) {
           side.push_back(step.stream);
+        }
         GraphCandidate const& candidate = candidate_of(graph, step);
         block.steps.push_back({std::move(step), &candidate});
       }
@@ -130,15 +131,17 @@ class PlanRunner {
   }
 
   Status check(Workspace workspace) const {
-    if (workspace.size() < workspace_bytes_)
+    if (workspace.size() < workspace_bytes_) {
       return {StatusCode::workspace_too_small, "the workspace is smaller than the plan needs"};
+    }
     for (BlockId const id : graph_->block_order()) {
       auto const& steps = blocks_[id].steps;
       if (!std::all_of(steps.begin(), steps.end(), [](Step const& step) { return bool{step.launch}; })) {
         return {StatusCode::invalid_argument, "an operation of the plan is not bound"};
       }
-      if ((*graph_)[id].next.size() > 1 && !blocks_[id].branch)
+      if ((*graph_)[id].next.size() > 1 && !blocks_[id].branch) {
         return {StatusCode::invalid_argument, "a branch of the graph is not bound"};
+      }
     }
     return {};
   }

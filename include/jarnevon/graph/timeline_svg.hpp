@@ -64,8 +64,9 @@ class TimelineDrawing {
     pixels_per_us_ = times.length_us > 0 ? (width - left - margin) / times.length_us : 0;
     std::string heading = concat(block.name, ": ", format_fixed(times.length_us, 1), " µs × ",
                                  format_real(std::round(block.frequency * 100) / 100));
-    for (std::size_t i = 0; i < block.next.size(); ++i)
+    for (std::size_t i = 0; i < block.next.size(); ++i) {
       heading += (i == 0 ? ", then " : " or ") + (*graph_)[block.next[i]].name;
+    }
     label(margin, y_ += 1.5 * line, "block", heading);
 
     double const top = y_ + (line / 3);

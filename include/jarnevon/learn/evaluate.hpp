@@ -113,8 +113,9 @@ inline Evaluation evaluate(Timings const& timings, std::size_t folds,
   bool const has_heuristic = !timings.operation->imported && device;
   Evaluation evaluation{.folds = std::min(folds, timings.size()), .selectors = {}};
   for (std::string_view const name : {"heuristic", "single_best", "nearest_neighbour", "classes"}) {
-    if (has_heuristic || name != "heuristic")
+    if (has_heuristic || name != "heuristic") {
       evaluation.selectors.push_back({name, std::vector<Outcome>(timings.size())});
+    }
   }
   Neighbours const neighbours{timings};
   for (std::size_t index = 0; index < evaluation.folds; ++index) {

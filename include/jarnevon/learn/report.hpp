@@ -84,8 +84,9 @@ inline Html coverage_panel(Timings const& timings, std::span<Demand const> deman
 /// What a table remembers of the profile that it was tuned from, for a report that is given no profile.
 inline Html summary_section(Summary summary) {
   auto const title = element("h2", "Coverage");
-  if (summary.cutoffs.empty())
+  if (summary.cutoffs.empty()) {
     return title + element("p", "The table was not tuned from a profile. Give one with --profile.");
+  }
   std::vector<Point> curve;
   std::vector<HtmlRow> rows;
   for (auto const& cutoff : summary.cutoffs) {

@@ -127,8 +127,9 @@ inline Timings timings_of(Table const& table, RowGroup const& group, OperationIn
 inline std::vector<Timings> all_timings(Table const& table, std::span<OperationInfo const* const> known) {
   std::vector<RowGroup> groups;
   for (auto const& row : table.rows()) {
-    if (row.is_timing() && (groups.empty() || !groups.back().holds(row)))
+    if (row.is_timing() && (groups.empty() || !groups.back().holds(row))) {
       groups.push_back({row.kind, row.operation, row.device});
+    }
   }
   std::vector<Timings> all;
   for (auto const& group : groups) {

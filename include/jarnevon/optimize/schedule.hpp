@@ -80,12 +80,14 @@ inline Schedule schedule(Graph const& graph, ScheduleOptions const& options = {}
     result.plan.blocks.push_back(options.spread ? planning::Spreader{graph, problem(b), steps}.run(deadline) : steps);
     result.block_schedules += model.blocks()[b].studies.size();
   }
-  if (auto const fault = find_fault(graph, result.plan))
+  if (auto const fault = find_fault(graph, result.plan)) {
     throw std::logic_error("the planner made a wrong plan: " + *fault);
+  }
 
   result.cost_us = predict_cost_us(graph, result.plan);
-  if (planner.bound() > result.cost_us * (1 + planning::optimality_gap))
+  if (planner.bound() > result.cost_us * (1 + planning::optimality_gap)) {
     throw std::logic_error("the planner proved a wrong bound");
+  }
   result.bound_us = std::min(planner.bound(), result.cost_us);
   result.optimal = result.gap() <= planning::optimality_gap;
   auto const program = model.program(values);

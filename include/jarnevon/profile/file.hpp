@@ -47,8 +47,9 @@ inline Result<Profile> parse_profile(std::string_view text, std::string_view nam
   auto csv = profile_reader(text);
   Profile profile{.percents = {}};
   while (csv.next()) {
-    if (auto const cause = read_profile_row(csv, profile); !cause.empty())
+    if (auto const cause = read_profile_row(csv, profile); !cause.empty()) {
       return Error{located(name, csv.line(), cause)};
+    }
   }
   if (!csv.has_header()) return Error{located(name, 0, "not a profile: " + csv.missing_header())};
   if (profile.percents.empty()) profile.percents = Profile{}.percents;

@@ -37,8 +37,9 @@ inline std::vector<Cutoff> summarize(std::vector<std::uint64_t> weights, std::sp
   for (auto const percent : rising_percents) {
     while (covered * 100 * Percent::scale < total * percent.millionths()) {
       // A threshold cannot separate shapes of equal weight.
-      for (auto const tied = weights[shapes]; shapes < weights.size() && weights[shapes] == tied; ++shapes)
+      for (auto const tied = weights[shapes]; shapes < weights.size() && weights[shapes] == tied; ++shapes) {
         covered += tied;
+      }
     }
     cutoffs.push_back({percent, shapes == 0 ? 0 : weights[shapes - 1], shapes});
   }
@@ -105,14 +106,16 @@ struct Profile {
 [[nodiscard]] inline std::string merge(Profile& profile, Profile const& other, std::uint64_t factor = 1) {
   if (!other.shapes.empty()) {
     if (profile.shapes.empty()) profile.flavour = other.flavour;
-    if (weighs_time(profile.flavour) != weighs_time(other.flavour))
+    if (weighs_time(profile.flavour) != weighs_time(other.flavour)) {
       return "one profile is weighted by time and the other by calls";
+    }
     profile.flavour = std::max(profile.flavour, other.flavour);
   }
   for (auto const percent : other.percents) profile.add_percent(percent);
   for (auto const& entry : other.shapes) {
-    if (!profile.add(entry.first, entry.second, factor))
+    if (!profile.add(entry.first, entry.second, factor)) {
       return "the count of " + entry.first.workload + " passes 2^64 - 1";
+    }
   }
   return "";
 }

@@ -34,18 +34,21 @@ void count_call(Profile& profile, ImportCommand const& command, LoggedGemm const
   using Named = std::pair<char const*, std::string_view>;
   for (auto const& [name, size] : {Named{"m", gemm.m}, Named{"n", gemm.n}, Named{"k", gemm.k},
                                    Named{"batch", gemm.batch.empty() ? "1" : gemm.batch}}) {
-    if (parse_number<std::int64_t>(size).value_or(-1) < 0)
+    if (parse_number<std::int64_t>(size).value_or(-1) < 0) {
       throw InputError{concat(name, " must be a whole number, not ", in_quotes(size))};
+    }
     append_field(workload, name, size);
   }
   append_field(workload, "type", scalar_name(gemm.type));
   for (auto const& [name, flag] : {Named{"trans_a", gemm.trans_a}, Named{"trans_b", gemm.trans_b}}) {
-    if (flag.size() > 1 || flag.find_first_not_of("NnTtCc") != std::string_view::npos)
+    if (flag.size() > 1 || flag.find_first_not_of("NnTtCc") != std::string_view::npos) {
       throw InputError{concat("a transpose must be N, T or C, not ", in_quotes(flag))};
+    }
     append_field(workload, name, flag.empty() || equal_ignoring_case(flag, "n") ? "false" : "true");
   }
-  if (!profile.add({command.operation.empty() ? "gemm" : command.operation, workload}, {1, 1}))
+  if (!profile.add({command.operation.empty() ? "gemm" : command.operation, workload}, {1, 1})) {
     throw InputError{"too many calls"};
+  }
 }
 
 /// Counts the call that `read(line)` finds in each line, if it finds one.

@@ -36,8 +36,9 @@ Json parse_shallow(std::string_view text) {
 std::string size_workload(Json const& size) {
   std::string workload;
   auto const sizes = size.is_array() ? size : Json::array({size});
-  for (std::size_t i = 0; i < sizes.size(); ++i)
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
     append_field(workload, i == 0 ? "size" : "size_" + std::to_string(i + 1), plain_text(sizes[i]));
+  }
   return workload;
 }
 
@@ -67,8 +68,9 @@ ImportedTimings read_cache(Json const& file) {
   for (auto const& entry : file.at("cache").items()) {
     reading("cache entry " + in_quotes(entry.key()), [&] {
       std::string id;
-      for (auto const& name : file.at("tune_params_keys"))
+      for (auto const& name : file.at("tune_params_keys")) {
         append_field(id, plain_text(name), plain_text(entry.value().at(plain_text(name))));
+      }
       imported.timings.push_back(timing_in_ms({file.value("device_name", ""), workload, id}, entry.value(), "time"));
     });
   }
@@ -98,8 +100,9 @@ ImportedTimings read_t4(ImportCommand const& command, Json const& file) {
     reading("result " + std::to_string(imported.timings.size() + 1), [&] {
       // JSON objects have no order, so the id takes the names in sorted order.
       std::string id;
-      for (auto const& [name, value] : result.at("configuration").get<std::map<std::string, Json>>())
+      for (auto const& [name, value] : result.at("configuration").get<std::map<std::string, Json>>()) {
         append_field(id, name, plain_text(value));
+      }
       auto const verdict = result.at("invalidity").get<std::string>();
       auto const status = verdict == "correct"
                               ? (result.value("correctness", Json(1)) == 0 ? RowStatus::wrong : RowStatus::ok)
@@ -126,11 +129,13 @@ ImportedTimings read_wisdom(std::string const& path, std::string_view text) {
         return;
       }
       auto const& names = header.at("tunable_parameters");
-      if (record.at("config").size() != names.size())
+      if (record.at("config").size() != names.size()) {
         throw InputError{"config needs a value for each tunable parameter"};
+      }
       std::string id;
-      for (std::size_t i = 0; i < names.size(); ++i)
+      for (std::size_t i = 0; i < names.size(); ++i) {
         append_field(id, plain_text(names.at(i)), plain_text(record.at("config").at(i)));
+      }
       auto const device = record.at("environment").at("device_name").get<std::string>();
       imported.timings.push_back(timing_in_ms({device, size_workload(record.at("problem_size")), id}, record,
                                               header.value("objective", "time")));
@@ -158,8 +163,9 @@ std::optional<ImportedTimings> read_tuner_json(ImportCommand const& command, std
   ImportedTimings imported;
   reading(command.path, [&] {
     auto const file = parse_shallow(closed_cache(text.substr(0, text.find_last_not_of(" \t\r\n") + 1)));
-    if (!file.contains("cache") && !file.contains("results"))
+    if (!file.contains("cache") && !file.contains("results")) {
       throw InputError{"this JSON is neither a Kernel Tuner cache nor T4 results"};
+    }
     imported = file.contains("cache") ? read_cache(file) : read_t4(command, file);
   });
   return imported;

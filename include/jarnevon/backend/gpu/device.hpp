@@ -30,8 +30,9 @@ inline Result<Device> device(int index = 0) {
 #if defined(__HIP__)
   auto traits = detail::device_like(live.gcnArchName, live.multiProcessorCount, live.warpSize);
   // On RDNA the runtime counts workgroup processors but gives one CU's LDS, so the preset's figure stands.
-  if (live.warpSize == 64)
+  if (live.warpSize == 64) {
     traits.lds_per_unit = std::max(traits.lds_per_unit, static_cast<int>(live.sharedMemPerBlock));
+  }
   if (live.clockRate > 0) traits.clock_mhz = live.clockRate / 1000;
 #else
   auto const architecture = "sm_" + std::to_string(live.major * 10 + live.minor);

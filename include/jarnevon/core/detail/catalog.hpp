@@ -160,8 +160,9 @@ struct JARNEVON_LOCAL Catalog<Op, std::index_sequence<Index...>> : Numbering<Op>
     } else {
       std::size_t index = 0;
       auto const consider_all = [&](auto const& family) {
-        for (std::size_t i = 0; i < family.size; ++i)
+        for (std::size_t i = 0; i < family.size; ++i) {
           consider(family.configs[i], index++, workload, query, excluded, choice);
+        }
       };
       boost::hana::unpack(families, [&](auto const&... family) { (consider_all(family), ...); });
     }

@@ -40,8 +40,9 @@ inline FileText read_file(std::string const& path, std::size_t max_bytes = max_f
   while (auto const count = std::fread(block.data(), 1, block.size(), file.get())) {
     std::string_view const read{block.data(), count};
     if (result.text.empty()) {
-      if (read.starts_with("\xff\xfe") || read.starts_with("\xfe\xff"))
+      if (read.starts_with("\xff\xfe") || read.starts_with("\xfe\xff")) {
         return {"", "the file is UTF-16; save it as UTF-8"};
+      }
       if (std::fseek(file.get(), 0, SEEK_END) == 0) {
         auto const size = static_cast<std::size_t>(std::ftell(file.get()));
         if (size > max_bytes) return too_large();

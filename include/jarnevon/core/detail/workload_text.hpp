@@ -132,7 +132,9 @@ inline Result<std::vector<Word>> parse_workload(Fields fields, std::string_view 
     words[index] = *word;
   }
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    if (words[i] == absent_word && !fields[i].is_hint) return Error{concat(fields[i].name, " has no default, and must be given")};
+    if (words[i] == absent_word && !fields[i].is_hint) {
+      return Error{concat(fields[i].name, " has no default, and must be given")};
+    }
   }
   return words;
 }

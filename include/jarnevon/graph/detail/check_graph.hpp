@@ -105,8 +105,9 @@ inline std::string chain_to_writer(Graph const& graph, OperationId reader, Buffe
     for (OperationId to{}; to < static_cast<int>(chains.size()); to = OperationId{to + 1}) {
       auto const& reads = graph[to].reads;
       if (!chains[to].empty() ||
-          std::find_first_of(reads.begin(), reads.end(), writes.begin(), writes.end()) == reads.end())
+          std::find_first_of(reads.begin(), reads.end(), writes.begin(), writes.end()) == reads.end()) {
         continue;
+      }
       chains[to] = chains[from] + " -> " + in_quotes(graph[to].name);
       queue.push_back(to);
     }

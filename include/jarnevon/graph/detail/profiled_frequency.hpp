@@ -29,8 +29,9 @@ inline double profiled_frequency(Profile const& profile, std::vector<GraphOperat
     double const most = std::max(calls, 0.0) / uses(block);
     frequency = std::min(frequency.value_or(most), most);
   }
-  if (!frequency)
+  if (!frequency) {
     throw InputError("the profile has no operation of block " + in_quotes(block.name) + ": give its frequency");
+  }
   return *frequency;
 }
 

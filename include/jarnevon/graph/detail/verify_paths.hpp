@@ -82,8 +82,9 @@ class PathVerifier {
       if (runs_[id]) run(state, Side::program, id);
     }
     computed_[block].assign(state.end() - std::ssize(graph_->operations()), state.end());
-    for (PlanStep const& step : plan_->blocks[block])
+    for (PlanStep const& step : plan_->blocks[block]) {
       computed_[block].push_back(run(state, Side::plan, step.operation));
+    }
     bool changed = false;
     for (BlockId const next : (*graph_)[block].next) {
       bool const first_visit = at_start_[next].empty();

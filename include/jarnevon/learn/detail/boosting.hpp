@@ -82,8 +82,9 @@ class Booster {
   void fit_base_costs(std::span<std::uint32_t const> rows) {
     auto const totals = total(rows, examples_.costs);
     std::int64_t worst = 0;
-    for (std::size_t lane = 0; lane < width_; ++lane)
+    for (std::size_t lane = 0; lane < width_; ++lane) {
       worst = std::max(worst, totals.errors[lane] / (totals.weights[lane] + 1));
+    }
     for (std::size_t lane = 0; lane < model_.lanes.size(); ++lane) {
       auto const cost = (totals.errors[lane] + worst * full_weight) / (totals.weights[lane] + full_weight) / cost_step;
       model_.lanes[lane].base_cost = static_cast<std::int16_t>(cost);

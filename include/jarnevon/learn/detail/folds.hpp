@@ -24,8 +24,9 @@ inline Fold make_fold(Timings const& timings, std::size_t index, std::size_t cou
   for (std::size_t i = 0; i < timings.size(); ++i) dealt.emplace_back(scramble(hash_text(timings.workloads[i])), i);
   std::ranges::sort(dealt);
   Fold fold;
-  for (std::size_t i = 0; i < dealt.size(); ++i)
+  for (std::size_t i = 0; i < dealt.size(); ++i) {
     (i % count == index ? fold.held_out : fold.training).push_back(dealt[i].second);
+  }
   return fold;
 }
 

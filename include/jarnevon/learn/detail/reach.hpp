@@ -66,8 +66,9 @@ inline std::vector<std::uint64_t> fit_reach(std::vector<OctavePoint> points) {
     if (loosest.looseness == 0) break;
     std::vector<OctavePoint> below;
     std::vector<OctavePoint> above;
-    for (auto& point : loosest.points)
+    for (auto& point : loosest.points) {
       (point[loosest.cut_number] <= loosest.cut_after ? below : above).push_back(std::move(point));
+    }
     loosest = Box{std::move(below), reach};
     boxes.emplace_back(std::move(above), reach);
   }

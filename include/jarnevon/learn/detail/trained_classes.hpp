@@ -30,8 +30,9 @@ class TrainedClasses {
     choose_inputs(everything);
     measure_reach(everything);
     candidates_ = choose_lanes(timings, sample);
-    for (int const index : candidates_)
+    for (int const index : candidates_) {
       model_.lanes.push_back({std::string{operation()[index].id}, operation()[index].revision});
+    }
     Booster{make_examples(observe(sample)), model_}.run();
   }
 
@@ -46,14 +47,16 @@ class TrainedClasses {
   std::optional<Verdict> rank(Words words) const {
     ClassRanker ranker{model_.inputs(), model_.forest(), slots_};
     ranker.base_costs.fill(unranked_cost);
-    for (std::size_t lane = 0; lane < candidates_.size(); ++lane)
+    for (std::size_t lane = 0; lane < candidates_.size(); ++lane) {
       ranker.base_costs[lane] = model_.lanes[lane].base_cost;
+    }
     Features features{};
     if (!ranker.place(operation(), words, features)) return std::nullopt;
     auto order = ranker.order(features);
     Verdict verdict{{}, order.first_leaf()};
-    for (auto next = order.take(); next.cost != unranked_cost; next = order.take())
+    for (auto next = order.take(); next.cost != unranked_cost; next = order.take()) {
       verdict.order.push_back(candidates_[next.lane]);
+    }
     return verdict;
   }
 
@@ -95,8 +98,9 @@ class TrainedClasses {
     for (std::size_t word = 0; word < input_count(operation()); ++word) {
       auto const& field = input_field(operation(), word);
       std::set<Word> values;
-      for (std::size_t i = 0; i < observations.size() && values.size() <= max_values; ++i)
+      for (std::size_t i = 0; i < observations.size() && values.size() <= max_values; ++i) {
         values.insert(observations[i].words[word]);
+      }
       if (!field.in_key() || values == std::set{absent_word}) continue;
       Use use = values.size() > 1 ? varying : constant;
       if (field.kind == FieldKind::symbol || field.kind == FieldKind::boolean) {

@@ -139,8 +139,9 @@ inline Html winner_map(Timings const& timings) {
   auto const dimensions = dimensions_of(timings);
   std::vector<View> views;
   for (std::size_t x = 0; x < dimensions.size(); ++x) {
-    for (auto y = x + 1; y < dimensions.size(); ++y)
+    for (auto y = x + 1; y < dimensions.size(); ++y) {
       views.push_back({x, y, separation(dimensions[x], dimensions[y], winners)});
+    }
   }
   auto const draw = [&](View const& view) {
     return winner_chart(timings, dimensions[view.x], dimensions[view.y], winners);

@@ -61,8 +61,9 @@ Status check_call(Decision<Op, Edition> const& decision, typename Op::Workload c
   if (workspace.data() == nullptr || workspace.size() < needed) {
     return {StatusCode::workspace_too_small, "the workspace is smaller than decision.workspace_bytes()"};
   }
-  if (alignment_of(workspace.data()) < 16)
+  if (alignment_of(workspace.data()) < 16) {
     return {StatusCode::invalid_argument, "the workspace is not aligned to 16 bytes"};
+  }
   return {};
 }
 

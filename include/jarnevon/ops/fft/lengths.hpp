@@ -43,8 +43,9 @@ constexpr Factors stage_radices(int length, int max_radix) {
   int const most = std::countr_zero(static_cast<unsigned>(max_radix));
   // With one stage, each thread would read a whole transform, and no two lanes would share a sector.
   int const stages = length == 8 || length == 16 ? 2 : (twos + most - 1) / most;
-  for (int stage = 0; stage < stages; ++stage)
+  for (int stage = 0; stage < stages; ++stage) {
     radices.values[radices.count++] = 1 << (twos + stages - 1 - stage) / stages;
+  }
   for (int const prime : {7, 5, 3}) {
     for (; length % prime == 0; length /= prime) {
       int at = radices.count++;
@@ -63,8 +64,9 @@ constexpr Factors pass_lengths(int length, int longest, int fewest) {
     Factors lengths{{1, 1, 1, 1, 1, 1, 1, 1}, passes};
     int left = length;
     for (int const prime : {7, 5, 3, 2}) {
-      for (; left % prime == 0; left /= prime)
+      for (; left % prime == 0; left /= prime) {
         *std::min_element(lengths.values.begin(), lengths.values.begin() + passes) *= prime;
+      }
     }
     if (passes == max_fft_factors || *std::max_element(lengths.begin(), lengths.end()) <= longest) return lengths;
   }

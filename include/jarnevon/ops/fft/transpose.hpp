@@ -33,15 +33,17 @@ struct TransposeKernel {
     JARNEVON_UNROLL
     for (int i = 0; i < side; i += workgroup_size / side) {
       int const y = i + thread.index() / side;
-      if (row + y < rows && column + x < columns)
+      if (row + y < rows && column + x < columns) {
         shared.square[y][x] = (input + matrix)[(row + y) * columns + column + x];
+      }
     }
     thread.barrier();
     JARNEVON_UNROLL
     for (int i = 0; i < side; i += workgroup_size / side) {
       int const y = i + thread.index() / side;
-      if (row + x < rows && column + y < columns)
+      if (row + x < rows && column + y < columns) {
         (output + matrix)[(column + y) * rows + row + x] = shared.square[x][y];
+      }
     }
   }
 };

@@ -124,8 +124,9 @@ struct GemmTileKernel {
         JARNEVON_UNROLL
         for (int i = 0; i < ThreadM / run; ++i) {
           JARNEVON_UNROLL
-          for (int r = 0; r < run; ++r)
+          for (int r = 0; r < run; ++r) {
             sums[j][i].values[r] = multiply_add(now.a[i].values[r], factor, sums[j][i].values[r]);
+          }
         }
       }
       JARNEVON_UNROLL
@@ -156,8 +157,9 @@ struct GemmTileKernel {
       Stored values[count] = {};
       if (c.beta != Sum{0}) {
         JARNEVON_UNROLL
-        for (int i = 0; i < count; ++i)
+        for (int i = 0; i < count; ++i) {
           values[i] = Stored::load(column + (offset(i) < rows_left ? offset(i) : -first.row));
+        }
       }
       JARNEVON_UNROLL
       for (int i = 0; i < count; ++i) {
@@ -206,8 +208,9 @@ struct GemmTileKernel {
     thread.barrier();
     auto const place = shared.place;
     Position const first{place.block.row + own.row, place.block.column + own.column};
-    if (partial.data != nullptr)
+    if (partial.data != nullptr) {
       return store_partial(partial.at(place.batch, place.split, first.row, first.column), sums);
+    }
     store(place.batch, first, sums);
   }
 };

@@ -24,8 +24,9 @@ struct Reduce {
 
   static constexpr Support accepts(ReduceShape const& shape) {
     if (shape.n < 0 || shape.n > std::int64_t{1} << 48) return unsupported("n must be from 0 to 2^48");
-    if (shape.type != Scalar::custom)
+    if (shape.type != Scalar::custom) {
       return supported_if(!shape.element_bytes, "element_bytes is only for a custom type");
+    }
     return supported_if(shape.element_bytes > 0 && shape.element_bytes <= 4096,
                         "a custom type needs element_bytes from 1 to 4096");
   }

@@ -32,8 +32,9 @@ struct ReduceTilesKernel {
     // All loads are issued before any is used.
     Load loads[Items / per_load];
     JARNEVON_UNROLL
-    for (int i = 0; i < Items / per_load; ++i)
+    for (int i = 0; i < Items / per_load; ++i) {
       loads[i] = reinterpret_cast<Load const*>(first)[i * Size + thread.index()];
+    }
     T value = loads[0].values[0];
     JARNEVON_UNROLL
     for (int i = 1; i < Items; ++i) value = arguments.combine(value, loads[i / per_load].values[i % per_load]);
@@ -45,8 +46,9 @@ struct ReduceTilesKernel {
     // Reading the last value again keeps the loads free of branches, so that they too are all in flight at once.
     T loaded[Items];
     JARNEVON_UNROLL
-    for (int i = 0; i < Items; ++i)
+    for (int i = 0; i < Items; ++i) {
       loaded[i] = first[i * Size + thread.index() < count ? i * Size + thread.index() : count - 1];
+    }
     T value = loaded[0];
     JARNEVON_UNROLL
     for (int i = 1; i < Items; ++i) {
@@ -104,8 +106,9 @@ struct Tiling {
 
   constexpr Support supports(ReduceShape const& shape) const {
     // The second pass has 256 threads, whatever the first has.
-    if (element_size(shape) * (shuffles ? 8 : 256) > portable_lds_bytes)
+    if (element_size(shape) * (shuffles ? 8 : 256) > portable_lds_bytes) {
       return unsupported("the elements are too large for LDS");
+    }
     if (!vector_loads) return supported;
     if (element_size(shape) == vector_bytes || vector_bytes % element_size(shape) != 0) {
       return unsupported("the elements do not pack into 16-byte loads");

@@ -79,8 +79,9 @@ struct HistogramKernel {
     for (Load& load : loaded) encode.apply(load.keys);
     for (int pass = 0; pass < passes; ++pass) {
       JARNEVON_UNROLL
-      for (int i = 0; i < Loads * per_load; ++i)
+      for (int i = 0; i < Loads * per_load; ++i) {
         add(thread, loaded[i / per_load].keys[i % per_load], pass, copy, copies);
+      }
     }
   }
 };

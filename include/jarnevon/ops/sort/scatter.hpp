@@ -109,8 +109,9 @@ struct ScatterKernel {
   JARNEVON_DEVICE unsigned first_target(backend::Thread const& thread, Shared& shared, int tile, unsigned total) const {
     int const digit = thread.index();
     unsigned target = 0;
-    if (!chained() || tile == 0)
+    if (!chained() || tile == 0) {
       target = shared.tile.scan(thread, digit < Tile::bins ? offsets.totals[digit] : 0).before;
+    }
     if (digit >= Tile::bins) return 0;
     if (!chained()) return target + offsets.earlier[digit * thread.workgroups() + tile];
     if (tile > 0) target = chain(thread).sum_before(thread, tile);

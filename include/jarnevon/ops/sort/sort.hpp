@@ -31,8 +31,9 @@ struct Sort {
     if (shape.value_bytes < 0 || shape.value_bytes > 256 || shape.value_bytes % 4 != 0) {
       return unsupported("value_bytes must be a multiple of 4, up to 256");
     }
-    if (shape.n * shape.value_bytes >= std::int64_t{1} << 34)
+    if (shape.n * shape.value_bytes >= std::int64_t{1} << 34) {
       return unsupported("the values must take less than 16 GiB");
+    }
     return supported_if(
         shape.skip_low_bits >= 0 && shape.skip_high_bits >= 0 && shape.skip_low_bits <= bits - shape.skip_high_bits,
         "the bit range must lie within the key");

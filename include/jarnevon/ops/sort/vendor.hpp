@@ -29,8 +29,9 @@ struct VendorSort {
       return unsupported("it is compiled for another signedness or order");
     }
     if (shape.value_bytes > 4) return unsupported("it is compiled for values of 4 bytes");
-    if (shape.skip_low_bits + shape.skip_high_bits == 8 * size_of(shape.type))
+    if (shape.skip_low_bits + shape.skip_high_bits == 8 * size_of(shape.type)) {
       return unsupported("the bit range is empty");
+    }
     if (shape.n == 0 || shape.n >= std::int64_t{1} << 31) return unsupported("n must be from 1 to 2^31 - 1");
     return supported_if(!shape.in_place, "it does not sort in place");
   }

@@ -114,24 +114,28 @@ class MatrixMarketReader {
     if (!pattern_) {
       auto const word = take_word(line);
       auto const value = parse_number<double>(word);
-      if (!value)
+      if (!value) {
         return word.empty() ? fail("the value is missing") : fail("the value ", in_quotes(word), " is not a number");
+      }
       entry.value = *value;
     }
     if (!trim(line).empty()) return fail("unexpected ", in_quotes(trim(line)), " after the entry");
-    if (mirror_ < 0 && entry.row == entry.column && entry.value != 0)
+    if (mirror_ < 0 && entry.row == entry.column && entry.value != 0) {
       return fail("a skew-symmetric matrix has a zero diagonal");
+    }
     entries_.push_back({entry.row - 1, entry.column - 1, entry.value});
-    if (mirror_ != 0 && entry.row != entry.column)
+    if (mirror_ != 0 && entry.row != entry.column) {
       entries_.push_back({entry.column - 1, entry.row - 1, mirror_ * entry.value});
+    }
     return true;
   }
 
   bool read_entries() {
     std::string_view line;
     for (std::int64_t count = 0; count < declared_; ++count) {
-      if (!next_data_line(line))
+      if (!next_data_line(line)) {
         return fail("the file ends after ", std::to_string(count), " of ", std::to_string(declared_), " entries");
+      }
       if (!read_entry(line)) return false;
     }
     return !next_data_line(line) || fail("there are more entries than the ", std::to_string(declared_), " declared");

@@ -116,8 +116,9 @@ struct WalkPathKernel {
     Index const* const ends = arguments.matrix.row_offsets + first_row + 1;
     Index const own_end = ends[index < rows ? index : 0];
     if (entries > 0) stage_products(index, first_entry, entries, shared.values);
-    if (index <= rows)
+    if (index <= rows) {
       shared.row_ends[index] = static_cast<std::uint16_t>(index < rows ? own_end - first_entry : 0xffff);
+    }
     JARNEVON_NO_UNROLL
     for (int row = index + Size; row <= rows; row += Size) {
       shared.row_ends[row] = static_cast<std::uint16_t>(row < rows ? ends[row] - first_entry : 0xffff);

@@ -81,8 +81,9 @@ struct ClassifyRowsKernel {
     thread.barrier();
     JARNEVON_UNROLL
     for (int each = 0; each < long_bucket; ++each) {
-      if (bucket == each)
+      if (bucket == each) {
         queues.rows[each][shared.first[each] + shared.counts[each][thread.subgroup()] + rank] = static_cast<Index>(row);
+      }
     }
   }
 };

@@ -38,8 +38,9 @@ struct RowBuckets {
 
   constexpr Support supports(CsrShape const& shape, Device const& device) const {
     if (lanes > device.subgroup_size) return unsupported("it needs more lanes than a subgroup has");
-    if (shape.rows > (std::int64_t{1} << 31) - 1 && shape.index == Scalar::i32)
+    if (shape.rows > (std::int64_t{1} << 31) - 1 && shape.index == Scalar::i32) {
       return unsupported("the index type cannot number the rows");
+    }
     return supported_if(std::max(shape.rows, shape.nnz / 128) <= max_grid(workgroup_size) * workgroup_size,
                         "the matrix has more rows than a grid can hold");
   }

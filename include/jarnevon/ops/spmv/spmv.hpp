@@ -38,8 +38,9 @@ struct Spmv {
 
   static constexpr Support accepts(CsrShape const& shape) {
     constexpr std::int64_t limit = std::int64_t{1} << 48;
-    if (shape.rows < 0 || shape.rows > limit || shape.nnz < 0 || shape.nnz > limit)
+    if (shape.rows < 0 || shape.rows > limit || shape.nnz < 0 || shape.nnz > limit) {
       return unsupported("rows and nnz must be from 0 to 2^48");
+    }
     if (shape.rows == 0 && shape.nnz > 0) return unsupported("a matrix without rows has no entries");
     if (shape.type != Scalar::f32 && shape.type != Scalar::f64) return unsupported("type must be f32 or f64");
     return supported_if(shape.index == Scalar::i32 || shape.index == Scalar::i64, "index must be i32 or i64");

@@ -163,8 +163,9 @@ class ModelBuilder {
     model_.kernels_of.resize(model_.size());
     for (auto const& kernel : request_.kernels) {
       for (auto const& user : kernel.users) {
-        if (int const candidate = find(user); candidate != no_candidate)
+        if (int const candidate = find(user); candidate != no_candidate) {
           model_.kernels_of[candidate].push_back(static_cast<int>(model_.kernel_bytes.size()));
+        }
       }
       model_.kernel_bytes.push_back(kernel.bytes);
     }

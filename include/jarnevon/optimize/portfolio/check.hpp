@@ -113,8 +113,9 @@ inline Audit audit(Request const& request, Ids const& ids) {
   Audit result;
   for (auto const& target : request.targets) audit_target(target, ids, result);
   auto const is_kept = [&](std::string const& id) { return ids.contains(id); };
-  for (auto const& kernel : request.kernels)
+  for (auto const& kernel : request.kernels) {
     result.bytes += std::ranges::any_of(kernel.users, is_kept) ? kernel.bytes : 0;
+  }
 
   auto const demand = [&](bool holds, char const* fault) {
     if (!holds) result.faults.emplace_back(fault);

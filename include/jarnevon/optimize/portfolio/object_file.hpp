@@ -47,8 +47,9 @@ inline FunctionSizes functions_of_image(std::string_view image, Elf64_Ehdr const
     if (table.sh_type != SHT_SYMTAB && table.sh_type != SHT_DYNSYM) continue;
     auto const names = contents(section(table.sh_link));
     for (std::uint64_t at = 0; auto const symbol = record_at<Elf64_Sym>(contents(table), at); at += sizeof(Elf64_Sym)) {
-      if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC || symbol->st_size == 0 || symbol->st_name >= names.size())
+      if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC || symbol->st_size == 0 || symbol->st_name >= names.size()) {
         continue;
+      }
       auto const name = names.substr(symbol->st_name);
       functions[demangled(std::string{name.substr(0, name.find('\0'))})] = symbol->st_size;
     }

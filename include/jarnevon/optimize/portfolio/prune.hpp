@@ -71,8 +71,9 @@ inline void add_curve(Portfolio& result, Model const& model, Request const& requ
     if (point.keep >= size) point.efficiency = std::max(point.efficiency, result.efficiency);
     if (point.keep <= size && !request.budget.bytes) point.bound = std::min(point.bound, result.bound);
     point.bound = std::max(point.bound, point.efficiency);
-    if (result.fewest && point.bound < *request.efficiency - resolution)
+    if (result.fewest && point.bound < *request.efficiency - resolution) {
       result.fewest = std::max(*result.fewest, point.keep + 1);
+    }
   }
 }
 

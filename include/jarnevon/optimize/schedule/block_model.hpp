@@ -75,8 +75,9 @@ class BlockModel {
   /// Each binary that the contents depend on, with its value in them.
   [[nodiscard]] std::vector<milp::Term> binaries(Contents const& contents) const {
     std::vector<milp::Term> values;
-    for (int i = 0; i < std::ssize(*copies_); ++i)
+    for (int i = 0; i < std::ssize(*copies_); ++i) {
       values.push_back({copy(i).chosen, has(contents.copies, i) ? 1.0 : 0.0});
+    }
     for (OperationId const id : setups_) values.push_back({placement_->runs(id), has(contents.setups, id) ? 1.0 : 0.0});
     return values;
   }
@@ -103,8 +104,9 @@ class BlockModel {
       int const i = contents.copies[job];
       // Its weight does not hold if it is kept from an earlier job only by one that a plan can do without.
       bool holds = true;
-      for (std::size_t j = 0; j < job; ++j)
+      for (std::size_t j = 0; j < job; ++j) {
         holds = holds && (!problem.jobs[job].after[j] || rivals_.apart[i][contents.copies[j]]);
+      }
       auto next = own[job].begin();
       for (std::size_t m = 0; m < weights[i].size(); ++m) {
         if (holds && allows(contents, rivals_.modes[i][m])) weights[i][m] = *next++;

@@ -23,8 +23,9 @@ inline double length_bound(BlockProblem const& problem, Weights const& weights, 
   for (int job = 0; job < problem.size(); ++job) {
     if (!timeline.is_ready(job)) continue;
     double start = never;
-    for (int stream = 0; stream < timeline.streams_to_try(); ++stream)
+    for (int stream = 0; stream < timeline.streams_to_try(); ++stream) {
       start = std::min(start, timeline.ready_at(job, stream));
+    }
     bound = std::max(bound, start + problem.jobs[job].fastest() + problem.jobs[job].tail);
     first_start = std::min(first_start, start);
   }
@@ -33,8 +34,9 @@ inline double length_bound(BlockProblem const& problem, Weights const& weights, 
   for (int job = 0; job < problem.size(); ++job) {
     if (!timeline.done()[job]) load += problem.jobs[job].fastest() * weights[job].front();
   }
-  for (Slot const& slot : timeline.open())
+  for (Slot const& slot : timeline.open()) {
     load += weights[slot.job][slot.mode] * std::max(0.0, slot.finish - first_start);
+  }
   return std::max(bound, load);
 }
 
@@ -116,8 +118,10 @@ class BlockSearch {
   void keep(Timeline const& timeline, double bound, Link const& link) {
     auto const [entry, added] = group_of_.try_emplace(timeline.done(), groups_.size());
     auto& group = added ? groups_.emplace_back() : groups_[entry->second];
-    if (std::any_of(group.begin(), group.end(), [&](Node const& other) { return other.timeline.dominates(timeline); }))
+    if (std::any_of(group.begin(), group.end(),
+                    [&](Node const& other) { return other.timeline.dominates(timeline); })) {
       return;
+    }
     held_ -= std::erase_if(group, [&](Node const& other) { return timeline.dominates(other.timeline); });
     group.push_back({timeline, bound, link});
     ++held_;

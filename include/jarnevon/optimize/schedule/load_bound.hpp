@@ -74,8 +74,9 @@ inline Weights find_weights(BlockProblem const& problem, Deadline const& deadlin
   for (bool const by_share : {false, true}) {
     Weights plain = rivals.weigh([&](std::size_t job, Mode const& mode) {
       double load = never;
-      for (Mode const& any : rivals.modes[job])
+      for (Mode const& any : rivals.modes[job]) {
         load = std::min(load, any.time * (by_share ? any.share : 1.0 / problem.limits.streams));
+      }
       return load > 0 ? load / mode.time : 0;
     });
     if (total_load(plain) > total_load(weights)) weights = std::move(plain);

@@ -145,8 +145,9 @@ class Model {
                   [](milp::Term term) { return term.coefficient >= 0 && term.coefficient < tolerance / 100; });
     double const length = cut.at(values) - tolerance;
     auto const is_weaker = [&](LengthCut const& old) { return old.at(values) < length; };
-    if (length > 0 && std::all_of(block.cuts.begin(), block.cuts.end(), is_weaker))
+    if (length > 0 && std::all_of(block.cuts.begin(), block.cuts.end(), is_weaker)) {
       block.cuts.push_back(std::move(cut));
+    }
   }
 
   bool study(std::size_t b, std::vector<double> const& values, std::size_t width, Deadline const& deadline) {

@@ -89,8 +89,9 @@ class Motion {
     };
     if (!up_) return reach(graph().blocks(), home, same_iteration).reset(home);
     BlockSet found;
-    for (BlockId const block : graph().block_order())
+    for (BlockId const block : graph().block_order()) {
       found[block] = reach(graph().blocks(), block, same_iteration)[home];
+    }
     return found.reset(home);
   }
 

@@ -115,8 +115,9 @@ class Placement {
     }
     for (int task = 0; task < tasks_->size(); ++task) {
       for (int input = 0; input < tasks_->size(); ++input) {
-        if ((*tasks_)[task].left[(*tasks_)[input].home] && tasks_->feeds(input, task))
+        if ((*tasks_)[task].left[(*tasks_)[input].home] && tasks_->feeds(input, task)) {
           exclude(used_[task], used_[input]);
+        }
       }
     }
   }

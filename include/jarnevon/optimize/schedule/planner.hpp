@@ -123,8 +123,9 @@ class Planner {
       milp::Program program = model_->program(best_);
       for (BlockId const block : graph.block_order()) {
         for (Copy const& copy : placement_->copies(block)) {
-          if (!near[block])
+          if (!near[block]) {
             program.variables[copy.chosen].lower = program.variables[copy.chosen].upper = best_[copy.chosen];
+          }
         }
       }
       search(program, neighbourhood_nodes);

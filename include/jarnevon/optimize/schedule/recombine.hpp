@@ -41,8 +41,9 @@ inline milp::Program choose_among_studies(Placement const& placement, Model cons
 inline milp::Program fewest_moves(Placement const& placement, milp::Program program) {
   std::vector<milp::Term> costs;
   double const cost = program.objective(program.start);
-  for (milp::VariableIndex i = 0; i < std::ssize(program.variables); ++i)
+  for (milp::VariableIndex i = 0; i < std::ssize(program.variables); ++i) {
     costs.push_back({i, std::exchange(program.variables[i].cost, 0)});
+  }
   program.require("cost", costs, milp::Relation::at_most, cost * (1 + precision));
   for (BlockId const block : placement.tasks().graph().block_order()) {
     for (Copy const& copy : placement.copies(block)) {

@@ -93,8 +93,9 @@ struct Rivals {
       }
       Mode const sum{.share = used.share + next.mode->share, .footprint = used.footprint + next.mode->footprint};
       auto const refuses = [&](Member const& taken) { return taken.job == next.job || apart[taken.job][next.job]; };
-      if (!fits(limits, sum.share, sum.footprint) || std::any_of(choice.taken.begin(), choice.taken.end(), refuses))
+      if (!fits(limits, sum.share, sum.footprint) || std::any_of(choice.taken.begin(), choice.taken.end(), refuses)) {
         continue;
+      }
       choice.taken.push_back(next);
       extend(choice, i + 1, sum, weight + next.weight);
       choice.taken.pop_back();

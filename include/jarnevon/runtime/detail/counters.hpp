@@ -14,8 +14,9 @@ namespace jarnevon::detail {
 JARNEVON_LOCAL inline std::size_t thread_number() {
   static std::atomic<std::size_t> threads = 0;
   thread_local std::size_t number = 0;
-  if (number == 0) [[unlikely]]
+  if (number == 0) [[unlikely]] {
     number = threads.fetch_add(1, std::memory_order_relaxed) + 1;
+  }
   return number;
 }
 
@@ -44,8 +45,9 @@ class Counters {
 
   std::uint64_t total(std::size_t index) const {
     std::uint64_t sum = 0;
-    for (std::size_t copy = 0; copy < 2 * own_copies; ++copy)
+    for (std::size_t copy = 0; copy < 2 * own_copies; ++copy) {
       sum += values_[copy * stride_ + index].load(std::memory_order_relaxed);
+    }
     return sum;
   }
 

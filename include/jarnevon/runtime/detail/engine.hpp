@@ -37,8 +37,9 @@ class Engine {
         lookup_(make_lookup(operation, options)),
         identity_(hash_combine(hash_text(operation.name), hash_text(device_name_))) {
     environment.introduce(operation);
-    if (environment.recorder.is_on())
+    if (environment.recorder.is_on()) {
       environment.recorder.enrol(tally_.emplace(Tally{operation, memo_, environment.recorder.period()}));
+    }
   }
   Engine(Engine const&) = delete;
   Engine& operator=(Engine const&) = delete;
@@ -56,10 +57,12 @@ class Engine {
   template <std::size_t Extent>
   JARNEVON_INLINE Choice const* recall(std::span<Word const, Extent> key) const {
     auto const entry = memo_.find(key);
-    if (entry == Memo::none) [[unlikely]]
+    if (entry == Memo::none) [[unlikely]] {
       return nullptr;
-    if (tally_) [[unlikely]]
+    }
+    if (tally_) [[unlikely]] {
       tally_->count(entry);
+    }
     return &memo_.choice(entry, key);
   }
 

@@ -27,8 +27,9 @@ class Environment {
         recorder(variables.record, variables.sample) {
     for (std::string_view patterns : {std::string_view{variables.pin}, std::string_view{variables.ban}}) {
       while (!patterns.empty()) {
-        if (auto const pattern = trim(take_until(patterns, ',')); !pattern.empty())
+        if (auto const pattern = trim(take_until(patterns, ',')); !pattern.empty()) {
           unmatched_patterns_.push_back(pattern);
+        }
       }
     }
     if (!variables.table) return;
@@ -54,8 +55,9 @@ class Environment {
   void finish() {
     recorder.flush();
     std::lock_guard const lock{mutex_};
-    for (auto const pattern : unmatched_patterns_)
+    for (auto const pattern : unmatched_patterns_) {
       log(concat("jarnevon: the pin or ban ", in_quotes(pattern), " matched no candidate"));
+    }
     auto const figures = statistics();
     if (!variables.table || (figures.loaded == 0 && figures.shapes == 0)) return;
     log(concat("jarnevon: summary shapes=", std::to_string(figures.shapes),
@@ -80,9 +82,10 @@ class Environment {
     constexpr std::size_t shown = 3;
     auto const& messages = table.messages();
     for (std::size_t i = 0; i < std::min(messages.size(), shown); ++i) log("jarnevon: " + messages[i]);
-    if (messages.size() > shown)
+    if (messages.size() > shown) {
       log(concat("jarnevon: `jarnevon table check` lists ", std::to_string(messages.size() - shown),
                  " more malformed rows"));
+    }
   }
 
   std::mutex mutex_;

@@ -37,8 +37,9 @@ class Memo {
     for (auto slot = slot_of(hash);; slot = (slot + 1) & slot_mask_) {
       auto const value = slots_[slot].load(std::memory_order_acquire);
       auto const entry = value ^ tag_of(hash);
-      if (entry <= max_capacity && value != 0 && holds(entry, key)) [[likely]]
+      if (entry <= max_capacity && value != 0 && holds(entry, key)) [[likely]] {
         return entry;
+      }
       if (value == 0) return none;
     }
   }
@@ -60,8 +61,9 @@ class Memo {
     for (auto slot = slot_of(hash);; slot = (slot + 1) & slot_mask_) {
       std::uint32_t empty = 0;
       if (slots_[slot].compare_exchange_strong(empty, tag_of(hash) | entry, std::memory_order_release,
-                                               std::memory_order_relaxed))
+                                               std::memory_order_relaxed)) {
         return entry;
+      }
     }
   }
 

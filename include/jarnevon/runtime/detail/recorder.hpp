@@ -39,9 +39,10 @@ class Recorder {
  public:
   Recorder(std::string path, std::string const& sample)
       : path_(std::move(path)), period_(sample.empty() ? 1 : parse_number<std::uint32_t>(sample).value_or(0)) {
-    if (period_ == 0)
+    if (period_ == 0) {
       log(concat("jarnevon: JARNEVON_SAMPLE must be a whole number above 0, not ", in_quotes(sample),
                  "; counting every call"));
+    }
     period_ = std::max<std::uint32_t>(period_, 1);
   }
 
@@ -92,8 +93,9 @@ class Recorder {
       auto const calls = tally.take(entry);
       if (calls == 0) return;
       if (!profile_.add({std::string{tally.operation.name}, format_workload(tally.operation.fields, key)},
-                        {calls, calls}))
+                        {calls, calls})) {
         lost_ += calls;
+      }
     });
   }
 

@@ -24,8 +24,9 @@ class FileUpdate {
   /// Waits for other writers.
   explicit FileUpdate(std::string const& path) : shown_(path), path_(path) {
     // Replace what a symbolic link points to, not the link.
-    if (std::array<char, PATH_MAX> resolved{}; realpath(path.c_str(), resolved.data()) != nullptr)
+    if (std::array<char, PATH_MAX> resolved{}; realpath(path.c_str(), resolved.data()) != nullptr) {
       path_ = resolved.data();
+    }
     exists_ = stat(path_.c_str(), &old_) == 0;
     if (exists_ && !S_ISREG(old_.st_mode)) {
       error_ = located(shown_, 0, "cannot write: it is not a regular file");

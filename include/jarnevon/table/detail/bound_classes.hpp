@@ -45,8 +45,9 @@ class BoundClasses {
                       .source = Source::classes,
                       .score = -next.cost,
                       .reason = reason,
-                      .evidence = evidence}))
+                      .evidence = evidence})) {
         break;
+      }
     }
     return true;
   }

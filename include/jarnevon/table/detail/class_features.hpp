@@ -26,8 +26,9 @@ inline constexpr std::size_t octave_count = 256;
 /// log2(1 + f) - f for each ten-bit fraction f, in steps of a level: a cubic that is good to two steps.
 JARNEVON_LOCAL inline constexpr auto log_bulge = [] {
   std::array<std::uint8_t, octave> bulge{};
-  for (int f = 0; f < octave; ++f)
+  for (int f = 0; f < octave; ++f) {
     bulge[f] = static_cast<std::uint8_t>((f * (octave - f) / 64 * (27700 - 10 * f)) >> 20);
+  }
   return bulge;
 }();
 

@@ -140,8 +140,9 @@ class LaneOrder {
 
   JARNEVON_LOCAL static constexpr auto empty_keys = [] {
     std::array<Key, max_lanes> keys{};
-    for (std::size_t lane = 0; lane < max_lanes; ++lane)
+    for (std::size_t lane = 0; lane < max_lanes; ++lane) {
       keys[lane] = static_cast<Key>(first_key + static_cast<int>(lane));
+    }
     return keys;
   }();
 

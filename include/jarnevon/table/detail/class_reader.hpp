@@ -68,8 +68,9 @@ class ClassReader {
 
   bool is_whole() const {
     std::uint64_t checksum = 0;
-    for (auto const& row : stored_.rows)
+    for (auto const& row : stored_.rows) {
       checksum += class_checksum(split_workload(row).second, row.candidate, row.revision, row.data);
+    }
     return split_workload(stored_.rows.front()).first == "classes=" + std::to_string(checksum);
   }
 

@@ -51,8 +51,9 @@ inline void spell_tree(std::string& text, ClassModel const& model, std::size_t a
     spell_tree(text, model, left_child_of(node) + 1, with_evidence);
     return;
   }
-  for (auto const cost : std::span{model.leaves}.subspan(costs_of(node), model.lanes.size()))
+  for (auto const cost : std::span{model.leaves}.subspan(costs_of(node), model.lanes.size())) {
     put_digits(text, cost, Digits::cost);
+  }
   if (!with_evidence) return;
   put_digits(text, model.evidence[at].workloads, Digits::count);
   put_digits(text, model.evidence[at].permille, Digits::small);

@@ -177,15 +177,17 @@ class CsvReader {
     std::vector<std::string> names;
     for (char const separator : {',', ';', '\t'}) {
       auto const present = [&](std::string_view landmark) { return position(names, landmark) < names.size(); };
-      if (!split_cells(line_, separator, names) || !std::all_of(landmarks_.begin(), landmarks_.end(), present))
+      if (!split_cells(line_, separator, names) || !std::all_of(landmarks_.begin(), landmarks_.end(), present)) {
         continue;
+      }
       // A row without a line end, followed by another file's header, is neither.
       if (has_header() && names.size() >= 2 * header_.size() - 1 && header_.size() > 1) return false;
       while (names.back().empty()) names.pop_back();
       if (names.size() > max_columns) return refuse("the header has more than the limit of 256 columns");
       for (std::size_t at = 0; at < names.size(); ++at) {
-        if (!names[at].empty() && position(names, names[at]) != at)
+        if (!names[at].empty() && position(names, names[at]) != at) {
           return refuse(concat("the column ", in_quotes(names[at]), " appears twice"));
+        }
       }
       header_ = std::move(names);
       separator_ = separator;
@@ -228,10 +230,12 @@ inline std::optional<Malformed> check_versioned_row(CsvReader& reader, std::uint
   }
   if (!reader.fault().empty()) return Malformed{reader.line(), reader.fault()};
   auto const version = reader.count(at);
-  if (!version || *version == 0)
+  if (!version || *version == 0) {
     return Malformed{reader.line(), concat("schema_version is ", in_quotes(reader[at]), ", not a version")};
-  if (*version > newest_version)
+  }
+  if (*version > newest_version) {
     return Malformed{reader.line(), concat("schema_version ", reader[at], " needs a newer release of Jarnevon")};
+  }
   return std::nullopt;
 }
 

@@ -36,8 +36,9 @@ std::string cpp_number(T value) {
 
 constexpr bool is_identifier(std::string_view text) {
   for (char const character : text) {
-    if (!is_digit(character) && character != '_' && (to_lower(character) < 'a' || to_lower(character) > 'z'))
+    if (!is_digit(character) && character != '_' && (to_lower(character) < 'a' || to_lower(character) > 'z')) {
       return false;
+    }
   }
   return !text.empty() && !is_digit(text.front());
 }
@@ -108,8 +109,9 @@ inline std::string embed_classes(PackedClasses const& classes, ArrayWriter& arra
 inline std::string embed_sheet(Sheet const& sheet, ArrayWriter& arrays) {
   auto text = "{" + embed_names(sheet, sheet.columns, arrays);
   text += ", " + arrays.numbers("std::int64_t", sheet.keys);
-  for (auto const numbers : {sheet.starts, sheet.row_variants, sheet.row_times_ns, sheet.slots})
+  for (auto const numbers : {sheet.starts, sheet.row_variants, sheet.row_times_ns, sheet.slots}) {
     text += ", " + arrays.numbers("std::uint32_t", numbers);
+  }
   return text + "}";
 }
 

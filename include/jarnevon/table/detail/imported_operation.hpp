@@ -33,8 +33,9 @@ class ImportedOperation {
       for (auto const& row : rows) slowest = std::max(slowest, row.time_us);
       for (auto const& row : rows) revisions[row.candidate] = std::max(revisions[row.candidate], row.revision);
       // The constant makes a measured slowest time count for more than none.
-      for (auto const& row : rows)
+      for (auto const& row : rows) {
         gains[row.candidate] += row.status == RowStatus::ok ? std::log(slowest / row.time_us) + 1e-9 : 0;
+      }
     });
     for (auto const& entry : revisions) candidates_.push_back({entry.first, entry.second});
     std::stable_sort(
@@ -56,8 +57,9 @@ class ImportedOperation {
     };
     for (auto& field : fields_) {
       if (std::none_of(workload.begin(), workload.end(),
-                       [&](Assignment const& given) { return given.name == field.name; }))
+                       [&](Assignment const& given) { return given.name == field.name; })) {
         make_hint(field);
+      }
     }
     for (auto const& given : workload) {
       auto const value = read_value(given.value);

@@ -63,8 +63,9 @@ class Lookup {
     if (first_pinned_ != no_candidate) {
       std::copy(not_pinned_.begin(), not_pinned_.end(), closed.begin());
       rank_open(query, closed, sink);
-      for (auto& ranked : sink.ranked.first(sink.ranked_count))
+      for (auto& ranked : sink.ranked.first(sink.ranked_count)) {
         ranked = Ranked{ranked.id, Source::pinned, 0, pinned_reason, ranked.workspace_bytes};
+      }
     }
     for (int index = 0; index < operation_->size(); ++index) {
       closed[static_cast<std::size_t>(index)] =
@@ -83,8 +84,9 @@ class Lookup {
   static constexpr int sibling_distance(std::string_view ours, std::string_view theirs) {
     auto const one = find_device(ours);
     auto const other = find_device(theirs);
-    if (!one || !other || one->architecture != other->architecture || one->subgroup_size != other->subgroup_size)
+    if (!one || !other || one->architecture != other->architecture || one->subgroup_size != other->subgroup_size) {
       return 0;
+    }
     return std::max(one->compute_units - other->compute_units, other->compute_units - one->compute_units);
   }
 
@@ -105,11 +107,13 @@ class Lookup {
       if (!serves(sheet)) continue;
       BoundSheet bound{&sheet, {operation_->fields, sheet.columns}, {}, siblings};
       if (!bound.columns.valid()) continue;
-      for (auto const& variant : sheet.variants)
+      for (auto const& variant : sheet.variants) {
         bound.candidate_of_variant.push_back(bind_variant(*operation_, variant));
+      }
       sheets_.push_back(std::move(bound));
-      for (auto at = sheets_.size() - 1; at > first && order(sheets_[at]) < order(sheets_[at - 1]); --at)
+      for (auto at = sheets_.size() - 1; at > first && order(sheets_[at]) < order(sheets_[at - 1]); --at) {
         std::swap(sheets_[at], sheets_[at - 1]);
+      }
     }
   }
 
@@ -139,11 +143,11 @@ class Lookup {
       auto const problem = bound.find(query.words);
       if (problem == sheet.problems()) continue;
       for (auto row = sheet.starts[problem]; row < sheet.starts[problem + 1]; ++row) {
-        Choice offer{
-            .index = bound.candidate_of_variant[sheet.row_variants[row]],
-            .source = Source::measured,
-            .score = -std::int64_t{sheet.row_times_ns[row]},
-            .reason = bound.sibling ? "the best usable row of a sibling device" : "the best usable row for this workload"};
+        Choice offer{.index = bound.candidate_of_variant[sheet.row_variants[row]],
+                     .source = Source::measured,
+                     .score = -std::int64_t{sheet.row_times_ns[row]},
+                     .reason = bound.sibling ? "the best usable row of a sibling device"
+                                             : "the best usable row for this workload"};
         if (sheet.row_times_ns[row] == failed_time) offer.passed_over_because = failed_reason;
         if (take(offer)) return;
       }

@@ -140,8 +140,9 @@ class TableReader {
       }
     };
     for (std::size_t i = 0; i < positions_.size(); ++i) {
-      if (needed(static_cast<Column>(i)) && csv_[positions_[i]].empty())
+      if (needed(static_cast<Column>(i)) && csv_[positions_[i]].empty()) {
         return concat("a row of kind ", spelled(row.kind), " needs its ", column_names[i]);
+      }
     }
     if (!row.is_timing()) return "";
     if (at(Column::workload) == csv_.header().size()) return "there is no workload column";

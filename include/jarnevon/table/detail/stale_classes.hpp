@@ -14,8 +14,9 @@ inline std::string why_stale(Table const& table, StoredClasses const& stored, Op
   if (stored.fingerprint != fingerprint_of(table, stored.group)) return "the rows have changed since they were fitted";
   if (operation == nullptr || stored.group.kind == RowKind::imported) return "";
   for (auto const& lane : stored.model.lanes) {
-    if (int const index = bind_variant(*operation, {lane.id, lane.revision}); index < 0)
+    if (int const index = bind_variant(*operation, {lane.id, lane.revision}); index < 0) {
       return concat(lane.id, ": ", why_unbound(index));
+    }
   }
   TextPool texts;
   ClassPack const pack{stored, texts};

@@ -22,8 +22,9 @@ inline std::string format_table(Table table) {
   table.normalize();
   std::set<std::string_view> unknown_columns;
   for (auto const& row : table.rows()) {
-    for (auto extra = row.extra; !extra.empty(); take_until(extra, '\n'))
+    for (auto extra = row.extra; !extra.empty(); take_until(extra, '\n')) {
       unknown_columns.insert(take_until(extra, '\n'));
+    }
   }
   std::string text;
   auto const put = [&](std::string_view cell) {
@@ -51,8 +52,9 @@ inline std::string format_table(Table table) {
 inline std::string rewrite_objection(std::string const& path, TableText const& read) {
   if (!read.error.empty()) return read.missing ? "" : located(path, 0, read.error);
   for (auto const& fault : read.malformed) {
-    if (!fault.cut_short)
+    if (!fault.cut_short) {
       return located(path, fault.line, fault.cause + "; mend or delete this line, as a rewrite would lose it");
+    }
   }
   return "";
 }

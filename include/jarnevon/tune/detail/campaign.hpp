@@ -97,8 +97,9 @@ class Campaign {
       edit(table);
       table_ = table;
     });
-    if (!error.empty())
+    if (!error.empty()) {
       throw std::runtime_error{error};  // Not an InputError: going on to the next problem cannot help.
+    }
   }
 
   CampaignOptions options_;

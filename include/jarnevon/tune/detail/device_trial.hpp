@@ -105,8 +105,9 @@ class DeviceTrial final : public Trial {
     for (auto const& buffer : fixture_.buffers_) {
       ++number;
       checked |= buffer.use() != Use::input;
-      if (auto const fault = buffer.inspect(buffer.size()); !fault.empty())
+      if (auto const fault = buffer.inspect(buffer.size()); !fault.empty()) {
         return concat("buffer ", std::to_string(number), " ", fault);
+      }
     }
     if (!checked) throw InputError{"the fixture has no output and no check, so a wrong candidate could win"};
     for (auto const& is_right : fixture_.checks_) {

@@ -60,8 +60,9 @@ struct ProblemRows {
     for (auto row : old_rows) {
       row.margin_us = 0;
       auto const remeasured = [&](Measurement const& found) { return operation[found.candidate].id == row.candidate; };
-      if (validity(row) != Validity::invalid && std::none_of(measurements.begin(), measurements.end(), remeasured))
+      if (validity(row) != Validity::invalid && std::none_of(measurements.begin(), measurements.end(), remeasured)) {
         table.add(row);
+      }
     }
     for (auto const& found : measurements) {
       auto const& candidate = operation[found.candidate];
