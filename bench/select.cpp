@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-#include <jarnevon/learn/fit.hpp>
+#include <jarnevon/learn/detail/fit.hpp>
 
 #include "select_cases.hpp"
 

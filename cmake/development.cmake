@@ -24,6 +24,8 @@ if(JARNEVON_BACKEND STREQUAL "hip" AND NOT CMAKE_HIP_COMPILER_LOADED)
   # `-x hip` comes later on the command line, and wins.
   add_compile_options("SHELL:-x c++")
   list(TRANSFORM GPU_TARGETS PREPEND --offload-arch= OUTPUT_VARIABLE jarnevon_offload_flags)
+  # Without a target, hipcc looks for a GPU even for plain C++, and prints a traceback.
+  add_compile_options(${jarnevon_offload_flags} -Wno-unused-command-line-argument)
   add_link_options(${jarnevon_offload_flags})
 endif()
 

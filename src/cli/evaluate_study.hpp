@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include <jarnevon/learn/next_shapes.hpp>
+#include <jarnevon/learn/detail/next_shapes.hpp>
 #include <jarnevon/profile/profile.hpp>
 
 #include "evaluate.hpp"

@@ -1,6 +1,6 @@
 #include "fit.hpp"
 
-#include <jarnevon/learn/fit.hpp>
+#include <jarnevon/learn/detail/fit.hpp>
 #include <jarnevon/table/detail/write.hpp>
 
 #include "inputs.hpp"

@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include <jarnevon/optimize/lp_file.hpp>
-#include <jarnevon/optimize/portfolio/prune.hpp>
+#include <jarnevon/optimize/detail/lp_file.hpp>
+#include <jarnevon/optimize/detail/portfolio/prune.hpp>
 #include <jarnevon/table/detail/write.hpp>
 
 #include "fit.hpp"

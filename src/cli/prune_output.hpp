@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include <jarnevon/learn/next_shapes.hpp>
-#include <jarnevon/optimize/portfolio/prune.hpp>
+#include <jarnevon/learn/detail/next_shapes.hpp>
+#include <jarnevon/optimize/detail/portfolio/prune.hpp>
 
 #include "output.hpp"
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include <jarnevon/learn/report.hpp>
-#include <jarnevon/optimize/portfolio/build.hpp>
-#include <jarnevon/optimize/portfolio/curve.hpp>
-#include <jarnevon/optimize/portfolio/demand.hpp>
+#include <jarnevon/learn/detail/report.hpp>
+#include <jarnevon/optimize/detail/portfolio/build.hpp>
+#include <jarnevon/optimize/detail/portfolio/curve.hpp>
+#include <jarnevon/optimize/detail/portfolio/demand.hpp>
 
 namespace jarnevon::cli {
 

@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include <jarnevon/core/detail/file.hpp>
-#include <jarnevon/optimize/portfolio/demand.hpp>
-#include <jarnevon/optimize/portfolio/kernel_names.hpp>
+#include <jarnevon/optimize/detail/portfolio/demand.hpp>
+#include <jarnevon/optimize/detail/portfolio/kernel_names.hpp>
 
 #include "evaluate_study.hpp"
 #include "inputs.hpp"

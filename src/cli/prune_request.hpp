@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <jarnevon/optimize/portfolio/request.hpp>
+#include <jarnevon/optimize/detail/portfolio/request.hpp>
 #include <jarnevon/table/detail/table.hpp>
 
 #include "prune.hpp"

@@ -1,6 +1,6 @@
 #include "report.hpp"
 
-#include <jarnevon/learn/report.hpp>
+#include <jarnevon/learn/detail/report.hpp>
 
 #include "evaluate_study.hpp"
 #include "inputs.hpp"

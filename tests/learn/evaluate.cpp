@@ -1,5 +1,5 @@
-#include <jarnevon/learn/evaluate.hpp>
-#include <jarnevon/learn/next_shapes.hpp>
+#include <jarnevon/learn/detail/evaluate.hpp>
+#include <jarnevon/learn/detail/next_shapes.hpp>
 
 #include "sweep.hpp"
 

@@ -1,4 +1,4 @@
-#include <jarnevon/learn/fit.hpp>
+#include <jarnevon/learn/detail/fit.hpp>
 
 #include "sweep.hpp"
 

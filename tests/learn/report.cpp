@@ -1,4 +1,4 @@
-#include <jarnevon/learn/report.hpp>
+#include <jarnevon/learn/detail/report.hpp>
 
 #include "sweep.hpp"
 

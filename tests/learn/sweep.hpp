@@ -7,7 +7,7 @@
 
 #include <jarnevon/core/scalar.hpp>
 #include <jarnevon/core/trace.hpp>
-#include <jarnevon/learn/fit.hpp>
+#include <jarnevon/learn/detail/fit.hpp>
 #include <jarnevon/runtime/selector.hpp>
 #include <jarnevon/table/detail/write.hpp>
 #include <jarnevon/tune/random.hpp>

@@ -1,7 +1,7 @@
 #include <fstream>
 
-#include <jarnevon/optimize/cbc.hpp>
-#include <jarnevon/optimize/lp_file.hpp>
+#include <jarnevon/optimize/detail/cbc.hpp>
+#include <jarnevon/optimize/detail/lp_file.hpp>
 #include <jarnevon/tune/random.hpp>
 
 #include "support/catch.hpp"

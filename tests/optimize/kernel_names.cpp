@@ -1,7 +1,7 @@
 #include <fstream>
 #include <sstream>
 
-#include <jarnevon/optimize/portfolio/kernel_names.hpp>
+#include <jarnevon/optimize/detail/portfolio/kernel_names.hpp>
 
 #include "support/catch.hpp"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <optional>
 
-#include <jarnevon/optimize/portfolio/prune.hpp>
+#include <jarnevon/optimize/detail/portfolio/prune.hpp>
 
 #include "random_request.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <jarnevon/optimize/portfolio/check.hpp>
+#include <jarnevon/optimize/detail/portfolio/check.hpp>
 #include <jarnevon/tune/random.hpp>
 
 #include "support/catch.hpp"

@@ -10,8 +10,8 @@
 #include <jarnevon/graph/plan.hpp>
 #include <jarnevon/graph/program_order.hpp>
 #include <jarnevon/graph/verify.hpp>
-#include <jarnevon/optimize/schedule/planner.hpp>
-#include <jarnevon/optimize/schedule/spread.hpp>
+#include <jarnevon/optimize/detail/schedule/planner.hpp>
+#include <jarnevon/optimize/detail/schedule/spread.hpp>
 
 namespace jarnevon {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include <jarnevon/backend/gpu/api.hpp>
+#include <jarnevon/backend/gpu/detail/api.hpp>
 #include <jarnevon/core/detail/numbers.hpp>
 #include <jarnevon/core/presets.hpp>
 #include <jarnevon/core/result.hpp>

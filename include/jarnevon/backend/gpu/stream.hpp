@@ -3,7 +3,7 @@
 #include <memory>
 #include <type_traits>
 
-#include <jarnevon/backend/gpu/api.hpp>
+#include <jarnevon/backend/gpu/detail/api.hpp>
 
 namespace jarnevon::JARNEVON_BACKEND {
 

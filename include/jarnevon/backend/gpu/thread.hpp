@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include <jarnevon/backend/detail/by_words.hpp>
-#include <jarnevon/backend/gpu/api.hpp>
+#include <jarnevon/backend/gpu/detail/api.hpp>
 
 namespace jarnevon::JARNEVON_BACKEND {
 

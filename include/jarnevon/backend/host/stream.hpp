@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include <jarnevon/backend/host/scheduler.hpp>
+#include <jarnevon/backend/host/detail/scheduler.hpp>
 
 namespace jarnevon::host {
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <jarnevon/backend/detail/by_words.hpp>
-#include <jarnevon/backend/host/workgroup.hpp>
+#include <jarnevon/backend/host/detail/workgroup.hpp>
 
 namespace jarnevon::host {
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include <jarnevon/learn/timings.hpp>
+#include <jarnevon/learn/detail/timings.hpp>
 #include <jarnevon/table/detail/class_forest.hpp>
 
 namespace jarnevon::detail {

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include <jarnevon/learn/detail/chart.hpp>
+#include <jarnevon/learn/detail/next_shapes.hpp>
 #include <jarnevon/learn/detail/slowdowns.hpp>
-#include <jarnevon/learn/next_shapes.hpp>
 
 // Who wins where: each workload as a dot in its winner's colour.
 namespace jarnevon::detail {

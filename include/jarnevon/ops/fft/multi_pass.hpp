@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include <jarnevon/core/requirements.hpp>
-#include <jarnevon/ops/fft/transform.hpp>
+#include <jarnevon/ops/fft/detail/transform.hpp>
 
 namespace jarnevon::fourier {
 

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <jarnevon/ops/fft/lengths.hpp>
-#include <jarnevon/ops/fft/roots.hpp>
+#include <jarnevon/ops/fft/detail/lengths.hpp>
+#include <jarnevon/ops/fft/detail/roots.hpp>
 #include <jarnevon/ops/fft/workload.hpp>
 
 namespace jarnevon::detail {

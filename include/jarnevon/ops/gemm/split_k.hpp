@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include <jarnevon/ops/gemm/tiling.hpp>
+#include <jarnevon/ops/gemm/detail/tiling.hpp>
 
 namespace jarnevon::matmul {
 

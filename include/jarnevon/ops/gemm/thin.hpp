@@ -6,7 +6,7 @@
 
 #include <jarnevon/core/details.hpp>
 #include <jarnevon/core/score.hpp>
-#include <jarnevon/ops/gemm/thin_kernel.hpp>
+#include <jarnevon/ops/gemm/detail/thin_kernel.hpp>
 
 namespace jarnevon::matmul {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include <jarnevon/core/score.hpp>
-#include <jarnevon/ops/gemm/operands.hpp>
+#include <jarnevon/ops/gemm/detail/operands.hpp>
 
 // The CMake target jarnevon::blas defines one of these, if it finds the library.
 #if defined(JARNEVON_CUBLAS)

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include <jarnevon/core/details.hpp>
-#include <jarnevon/ops/reduce/tiles.hpp>
+#include <jarnevon/ops/reduce/detail/tiles.hpp>
 
 namespace jarnevon::reduction {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include <jarnevon/ops/reduce/tiles.hpp>
+#include <jarnevon/ops/reduce/detail/tiles.hpp>
 
 #if defined(__HIP__)
 #include <iostream>  // rocPRIM 5 uses it without including it.

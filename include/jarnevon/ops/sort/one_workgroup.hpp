@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include <jarnevon/core/details.hpp>
-#include <jarnevon/ops/sort/tiling.hpp>
+#include <jarnevon/ops/sort/detail/tiling.hpp>
 
 namespace jarnevon::detail {
 

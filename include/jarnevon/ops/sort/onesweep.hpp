@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include <jarnevon/core/details.hpp>
-#include <jarnevon/ops/sort/histogram.hpp>
-#include <jarnevon/ops/sort/scatter.hpp>
+#include <jarnevon/ops/sort/detail/histogram.hpp>
+#include <jarnevon/ops/sort/detail/scatter.hpp>
 
 namespace jarnevon::radix {
 

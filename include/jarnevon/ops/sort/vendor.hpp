@@ -4,8 +4,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include <jarnevon/ops/sort/histogram.hpp>
-#include <jarnevon/ops/sort/tiling.hpp>
+#include <jarnevon/ops/sort/detail/histogram.hpp>
+#include <jarnevon/ops/sort/detail/tiling.hpp>
 
 #if defined(__HIP__)
 #include <iostream>  // rocPRIM 5 uses it without including it.

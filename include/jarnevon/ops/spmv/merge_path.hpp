@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include <jarnevon/ops/detail/call.hpp>
-#include <jarnevon/ops/spmv/merge_path_kernels.hpp>
-#include <jarnevon/ops/spmv/row_cost.hpp>
+#include <jarnevon/ops/spmv/detail/merge_path_kernels.hpp>
+#include <jarnevon/ops/spmv/detail/row_cost.hpp>
 
 namespace jarnevon::csr {
 

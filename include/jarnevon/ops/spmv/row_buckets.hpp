@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include <jarnevon/ops/detail/call.hpp>
-#include <jarnevon/ops/spmv/row_bucket_kernels.hpp>
-#include <jarnevon/ops/spmv/row_cost.hpp>
+#include <jarnevon/ops/spmv/detail/row_bucket_kernels.hpp>
+#include <jarnevon/ops/spmv/detail/row_cost.hpp>
 
 namespace jarnevon::csr {
 

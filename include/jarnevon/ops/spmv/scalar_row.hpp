@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include <jarnevon/ops/detail/call.hpp>
-#include <jarnevon/ops/spmv/row_cost.hpp>
+#include <jarnevon/ops/spmv/detail/row_cost.hpp>
 
 namespace jarnevon::detail {
 

@@ -4,7 +4,7 @@
 
 #include <jarnevon/ops/detail/call.hpp>
 #include <jarnevon/ops/detail/workgroup_reduce.hpp>
-#include <jarnevon/ops/spmv/row_cost.hpp>
+#include <jarnevon/ops/spmv/detail/row_cost.hpp>
 
 namespace jarnevon::detail {
 
