@@ -90,10 +90,6 @@ function(_jarnevon_define_tune)
   _jarnevon_extend(backend tune)
 endfunction()
 
-function(_jarnevon_define_learn)
-  _jarnevon_extend(core learn)
-endfunction()
-
 function(_jarnevon_define_graph)
   _jarnevon_extend(backend graph)
 endfunction()

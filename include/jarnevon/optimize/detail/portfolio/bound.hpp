@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include <jarnevon/optimize/detail/portfolio/deadline.hpp>
+#include <jarnevon/optimize/detail/deadline.hpp>
 #include <jarnevon/optimize/detail/portfolio/model.hpp>
 
 // The Lagrangian bound. Give each need any price up to its charge, and credit each candidate with what it saves below

@@ -8,7 +8,7 @@
 #include <string>
 
 #include <jarnevon/optimize/detail/cbc.hpp>
-#include <jarnevon/optimize/detail/portfolio/deadline.hpp>
+#include <jarnevon/optimize/detail/deadline.hpp>
 #include <jarnevon/optimize/detail/portfolio/formulation.hpp>
 
 // Why no set meets a request.

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include <jarnevon/optimize/detail/portfolio/deadline.hpp>
+#include <jarnevon/optimize/detail/deadline.hpp>
 #include <jarnevon/optimize/detail/portfolio/model.hpp>
 #include <jarnevon/tune/random.hpp>
 

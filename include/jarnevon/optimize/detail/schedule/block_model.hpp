@@ -8,9 +8,9 @@
 #include <vector>
 
 #include <jarnevon/graph/graph.hpp>
+#include <jarnevon/optimize/detail/deadline.hpp>
 #include <jarnevon/optimize/detail/program.hpp>
 #include <jarnevon/optimize/detail/schedule/block_problem.hpp>
-#include <jarnevon/optimize/detail/schedule/deadline.hpp>
 #include <jarnevon/optimize/detail/schedule/placement.hpp>
 #include <jarnevon/optimize/detail/schedule/rivals.hpp>
 

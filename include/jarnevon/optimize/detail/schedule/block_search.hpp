@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include <jarnevon/optimize/detail/deadline.hpp>
 #include <jarnevon/optimize/detail/schedule/block_problem.hpp>
-#include <jarnevon/optimize/detail/schedule/deadline.hpp>
 #include <jarnevon/optimize/detail/schedule/list_schedule.hpp>
 #include <jarnevon/optimize/detail/schedule/load_bound.hpp>
 #include <jarnevon/optimize/detail/schedule/steps.hpp>

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include <jarnevon/optimize/detail/cbc.hpp>
+#include <jarnevon/optimize/detail/deadline.hpp>
 #include <jarnevon/optimize/detail/program.hpp>
 #include <jarnevon/optimize/detail/schedule/block_problem.hpp>
-#include <jarnevon/optimize/detail/schedule/deadline.hpp>
 #include <jarnevon/optimize/detail/schedule/rivals.hpp>
 
 /// A lower bound on a block's length. Give each mode a weight such that whatever can run at once weighs at most one.

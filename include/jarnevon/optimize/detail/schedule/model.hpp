@@ -8,10 +8,10 @@
 #include <vector>
 
 #include <jarnevon/graph/graph.hpp>
+#include <jarnevon/optimize/detail/deadline.hpp>
 #include <jarnevon/optimize/detail/program.hpp>
 #include <jarnevon/optimize/detail/schedule/block_model.hpp>
 #include <jarnevon/optimize/detail/schedule/block_search.hpp>
-#include <jarnevon/optimize/detail/schedule/deadline.hpp>
 #include <jarnevon/optimize/detail/schedule/list_schedule.hpp>
 #include <jarnevon/optimize/detail/schedule/load_bound.hpp>
 #include <jarnevon/optimize/detail/schedule/placement.hpp>

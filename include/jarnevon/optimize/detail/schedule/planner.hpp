@@ -8,8 +8,8 @@
 
 #include <jarnevon/graph/detail/control_flow.hpp>
 #include <jarnevon/optimize/detail/cbc.hpp>
+#include <jarnevon/optimize/detail/deadline.hpp>
 #include <jarnevon/optimize/detail/program.hpp>
-#include <jarnevon/optimize/detail/schedule/deadline.hpp>
 #include <jarnevon/optimize/detail/schedule/model.hpp>
 #include <jarnevon/optimize/detail/schedule/placement.hpp>
 #include <jarnevon/optimize/detail/schedule/recombine.hpp>

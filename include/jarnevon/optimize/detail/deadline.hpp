@@ -2,24 +2,29 @@
 
 #include <chrono>
 #include <functional>
+#include <limits>
 #include <utility>
 
-namespace jarnevon::detail::planning {
+namespace jarnevon::detail {
 
 /// Every long loop asks it whether to stop, which also makes it the place to report progress.
 class Deadline {
  public:
-  explicit Deadline(double seconds) : seconds_(seconds) {}
+  explicit Deadline(double seconds = std::numeric_limits<double>::infinity()) : seconds_(seconds) {}
 
   void each_second(std::function<void()> report) { report_ = std::move(report); }
 
+  [[nodiscard]] double elapsed() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+  }
+
   [[nodiscard]] double left() const {
-    double const elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
-    if (report_ && elapsed >= reported_at_ + 1) {
-      reported_at_ = elapsed;
+    double const now = elapsed();
+    if (report_ && now >= reported_at_ + 1) {
+      reported_at_ = now;
       report_();
     }
-    return seconds_ - elapsed;
+    return seconds_ - now;
   }
 
   [[nodiscard]] bool passed() const { return left() <= 0; }
@@ -31,4 +36,4 @@ class Deadline {
   mutable double reported_at_ = 0;
 };
 
-}  // namespace jarnevon::detail::planning
+}  // namespace jarnevon::detail
