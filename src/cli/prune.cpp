@@ -26,7 +26,7 @@ portfolio::Portfolio solve_request(Context const& context, PruneCommand const& c
     milp::write_lp(text, portfolio::whole_program(model, request));
     write_text(command.lp_file, text.str());
   }
-  portfolio::Effort effort{portfolio::Deadline{command.time_limit_s}, command.gap_percent / 100};
+  portfolio::Effort effort{Deadline{command.time_limit_s}, command.gap_percent / 100};
   double next_report = 2;
   effort.progress = [&](double efficiency, double bound) {
     if (effort.deadline.elapsed() < next_report) return;

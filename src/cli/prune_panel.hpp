@@ -19,7 +19,7 @@ inline detail::Html pruning_panel(detail::Timings const& timings, std::span<deta
   portfolio::Request request{{portfolio::demanded_target(timings, demand, 100)}, portfolio::Objective::time};
   bool const weighted = std::ranges::max(request.targets.front().calls) > 0;
   if (!weighted) request = portfolio::Request{{portfolio::uniform_target(timings)}};
-  auto const curve = portfolio::efficiency_curve(portfolio::build_model(request), most_kept, portfolio::Deadline{});
+  auto const curve = portfolio::efficiency_curve(portfolio::build_model(request), most_kept, Deadline{});
   if (curve.empty()) return {};
 
   Chart chart{linear_axis("candidates kept", 0, std::max(static_cast<double>(curve.back().keep), 5.0)),

@@ -73,6 +73,7 @@ TEST_CASE("spmv runs on a prepared workspace with the hints of its offsets") {
 }
 
 TEST_CASE("one set-up serves many products, even if the hints are wrong") {
+  if (test::devices().empty()) return;
   using jv::backend::Buffer;
   // Lengths at the limits of each bucket and of a tile, with runs of empty rows that fill whole tiles.
   std::vector<int> offsets{0};

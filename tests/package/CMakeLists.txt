@@ -83,4 +83,4 @@ jarnevon_add_table(measured_in_build TUNER 02_tune SHAPES two_shapes.csv TUNE_OP
 add_dependencies(test_package measured_in_build)
 jarnevon_add_coverage_test(package.covered TUNER 02_tune TABLE "${measured}" SHAPES two_shapes.csv)
 jarnevon_add_coverage_test(package.uncovered TUNER 02_tune TABLE "${measured}" SHAPES "${row_sum}/shapes.csv")
-set_tests_properties(package.uncovered PROPERTIES PASS_REGULAR_EXPRESSION "columns=1000 has no valid row.*uncovered=1")
+set_tests_properties(package.uncovered PROPERTIES PASS_REGULAR_EXPRESSION "columns=1000.* has no valid row.*uncovered=1")

@@ -18,8 +18,11 @@ stray_blocks() {
 printf '```cpp\nint never_compiled;\n```\n' >planted.md
 [ -n "$(stray_blocks planted.md)" ] || fail "the check misses a planted fault"
 
-find "$root/README.md" "$root/docs" -name '*.md' | while read -r page; do
-  [ -z "$(stray_blocks "$page")" ] || fail "not an excerpt of a file in examples/ or tests/: $(stray_blocks "$page")"
+set -- "$root/README.md" "$root"/docs/*.md "$root"/docs/*/*.md
+stray=$(stray_blocks "$@")
+[ -z "$stray" ] || fail "not an excerpt of a file in examples/ or tests/: $stray"
+
+for page; do
   for link in $(grep -o '[^ ]\]([^) ]*)' "$page" | sed 's/^..(//; s/[#)].*//' | grep -E '^[^:]*(\.[a-z]+|/)$' || true); do
     [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link, which does not exist"
   done

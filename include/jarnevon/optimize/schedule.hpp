@@ -50,7 +50,7 @@ struct Schedule {
 /// Finds the plan with the least predicted cost: each operation's candidate, stream, order and block.
 inline Schedule schedule(Graph const& graph, ScheduleOptions const& options = {}) {
   namespace planning = detail::planning;
-  planning::Deadline deadline{options.time_limit_s};
+  detail::Deadline deadline{options.time_limit_s};
   planning::Tasks const tasks{graph, options.code_motion};
   planning::Placement const placement{tasks, options.code_motion};
 
