@@ -161,6 +161,7 @@ void check_against_definition(jv::GemmShape const& shape, int gap) {
 }
 
 TEST_CASE("gemm honours leading dimensions, strides, alpha and beta") {
+  if (test::devices().empty()) return;
   check_against_definition<float>({36, 20, 20, 2, {}, false, false}, 4);
   check_against_definition<float>({12, 4, 132, 2, {}, true, true}, 8);
   check_against_definition<float>({3, 9, 515, 2, {}, true, false}, 1);
@@ -181,6 +182,7 @@ TEST_CASE("with alpha 0 or k 0, gemm only scales C and needs no A or B") {
 }
 
 TEST_CASE("candidates of the canonical order give the same bits") {
+  if (test::devices().empty()) return;
   jv::Random random;
   auto const a = *Buffer<float>::upload(random.reals<float>(36 * 28));
   auto const b = *Buffer<float>::upload(random.reals<float>(28 * 5));
