@@ -117,8 +117,8 @@ TEST_CASE("the proof finds what local search misses, and the bound holds for eve
     CAPTURE(seed);
     auto const request = noise_request(seed, wide.operation, 30);
     auto const model = build_model(request);
-    auto const local = descend(model, request.budget, {}, Deadline{});
-    auto const bound = lagrangian_bound(model, request.budget, local, 30, Deadline{});
+    auto const local = descend(model, request.budget, {}, jv::detail::Deadline{});
+    auto const bound = lagrangian_bound(model, request.budget, local, 30, jv::detail::Deadline{});
     double least = model.penalty;
     bool bounded = true;
     for (int a = 0; a < 16; ++a) {
@@ -144,7 +144,7 @@ TEST_CASE("a time limit or a gap gives the best set so far, and does not call it
   Wide const wide{40};
   auto const request = noise_request(1, wide.operation, 80);
   auto const model = build_model(request);
-  for (auto const& effort : {Effort{.deadline = Deadline{0}}, Effort{.gap = 0.2}}) {
+  for (auto const& effort : {Effort{.deadline = jv::detail::Deadline{0}}, Effort{.gap = 0.2}}) {
     auto const result = prune(request, model, effort);
     CHECK(result.keep.size() == 3);
     CHECK(result.efficiency >= *result.greedy);
