@@ -18,7 +18,9 @@ install_packages() {
   $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null
 }
 
-program_packages="g++ cmake ninja-build pkgconf libboost-dev libboost-context-dev libcli11-dev nlohmann-json3-dev coinor-libcbc-dev"
+# CBC names zlib in its link line, but its package does not depend on it.
+program_packages="g++ cmake ninja-build pkgconf libboost-dev libboost-context-dev libcli11-dev nlohmann-json3-dev
+  coinor-libcbc-dev zlib1g-dev"
 hip_packages="hipcc libamdhip64-dev librocprim-dev"
 
 # Prints the preset for the GPU of this machine, or host. JARNEVON_PRESET overrides it.
