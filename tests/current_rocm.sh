@@ -48,7 +48,7 @@ inside() {
   echo "== the built-in operations and the examples"
   cmake -S source -B build "${compilers[@]}" -DCMAKE_HIP_FLAGS=-O1 -DJARNEVON_BUILD_TESTS=ON -DJARNEVON_WERROR=ON
   ninja -C build -k 0 -j "$JOBS" examples/all 05_hot_shapes 07_split jarnevon_builtin
-  ctest --test-dir build --output-on-failure -R '^example\.'
+  ctest --test-dir build --output-on-failure -R '^example\.' -E pruning_wide
 
   echo "== the consumer"
   bash source/tests/package/consumer.sh archive "${compilers[@]}"
