@@ -22,7 +22,7 @@ if [[ ! -e $root/etc/debian_version ]]; then
     apt-config dump Acquire::Check-Valid-Until Acquire::http::Proxy >"$root/etc/apt/apt.conf.d/50from-host"
   fi
 fi
-packages=(clang-21 hipcc libamdhip64-dev librocprim-dev g++ cmake ninja-build git pkgconf libboost-dev
+packages=(clang-21 hipcc libamdhip64-dev librocprim-dev g++ cmake make ninja-build git pkgconf libboost-dev
   libboost-context-dev libcli11-dev nlohmann-json3-dev libcatch2-dev coinor-libcbc-dev zlib1g-dev)
 if ! chroot "$root" dpkg -s "${packages[@]}" &>/dev/null; then
   chroot "$root" apt-get update

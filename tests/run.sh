@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 . cmake/setup.sh
 
 preset=$(detect_preset)
-install_packages $program_packages catch2 libbenchmark-dev openmpi-bin git
+install_packages $program_packages catch2 libbenchmark-dev openmpi-bin git make
 configure "$preset"
 cmake --build build
 ctest --test-dir build --output-on-failure --label-exclude exhaustive --parallel "$(nproc)" "$@"
