@@ -170,6 +170,7 @@ TEST_CASE("gemm honours leading dimensions, strides, alpha and beta") {
 }
 
 TEST_CASE("with alpha 0 or k 0, gemm only scales C and needs no A or B") {
+  if (test::devices().empty()) return;
   std::vector<float> const c{1, 2, 3, 4};
   for (jv::GemmArguments<float> const& arguments :
        {jv::GemmArguments<float>{.m = 4, .n = 1, .k = 516, .alpha = 0, .beta = 2},
