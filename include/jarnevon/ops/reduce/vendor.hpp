@@ -14,8 +14,7 @@
 #endif
 
 // Both candidates exist in every build, so that any build can check and explain a table from any device. Selection
-// never calls the driver, so each gives an upper bound on its workspace; the library checks the real size when it is
-// called.
+// never calls the driver, so each gives an upper bound on its workspace.
 namespace jarnevon::reduction {
 
 struct Rocprim {
