@@ -85,4 +85,21 @@ TEST_CASE("a variable that only lazy rows hold up is not fixed") {
   CHECK(solve(program, limits).objective == test::Approx(best + 0.5).margin(0.501));
 }
 
+TEST_CASE("whole numbers in the first rows do not make CBC pass over gains below 1") {
+  milp::Program program;
+  auto const choice = program.add_binary("choice", 0);
+  auto const toll = program.add({.cost = 1});
+  program.require("first toll", {{toll}, {choice, -10}}, milp::Relation::at_least, 0);
+  auto const least_gain = [&](milp::Limits const& limits) {
+    OsiClpSolverInterface relaxation;
+    load(relaxation, program);
+    CbcModel model{relaxation};
+    configure(model, program, limits);
+    model.analyzeObjective();
+    return model.getCutoffIncrement();
+  };
+  CHECK(least_gain({}) > 0.9);
+  CHECK(least_gain({.lazy_rows = [](std::vector<double> const&) { return std::vector<milp::Row>{}; }}) < 1e-6);
+}
+
 }  // namespace cbc_test
