@@ -63,7 +63,7 @@ void time_selector(benchmark::State& state, jv::Selector<Thirty> const& selector
 
 void warm(benchmark::State& state) {
   auto const shapes = distinct_shapes(state.range(0));
-  time_selector(state, jv::Selector<Thirty>{device, {.tables = {loaded(noisy_table<Thirty>(shapes))}}}, shapes);
+  time_selector(state, jv::Selector<Thirty>{device, {.tables = {load_rows(noisy_table<Thirty>(shapes))}}}, shapes);
 }
 
 /// By classes, and never the same shape twice: no two draws share m and n, and k grows with each pass over them.
@@ -73,7 +73,7 @@ void unseen(benchmark::State& state) {
   if (!fitted.contains(state.range(0))) {
     auto table = noisy_table<Op>(distinct_shapes(state.range(0)));
     jv::detail::refit(table, std::array{&jv::detail::operation_info<Op>});
-    fitted.emplace(state.range(0), loaded(table));
+    fitted.emplace(state.range(0), load_rows(table));
   }
   auto draws = distinct_shapes(draw_count, 4);
   std::set<std::pair<std::int64_t, std::int64_t>> seen;
@@ -97,7 +97,8 @@ void shared_selector(benchmark::State& state) {
   // Nothing flushes this environment, so the file is never written.
   static jv::detail::Environment environment{{.record = Recording ? "unwritten.csv" : ""}};
   static auto const shapes = distinct_shapes(1000);
-  static jv::Selector<Thirty> const selector{device, {.tables = {loaded(noisy_table<Thirty>(shapes))}}, environment};
+  static jv::Selector<Thirty> const selector{make_engine(
+      jv::detail::operation_info<Thirty>, device, {.tables = {load_rows(noisy_table<Thirty>(shapes))}}, environment)};
   time_selector(state, selector, shapes);
 }
 

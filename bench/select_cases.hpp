@@ -96,8 +96,6 @@ jv::detail::Table noisy_table(std::vector<Shape> const& shapes) {
   return table;
 }
 
-inline jv::LoadedTable loaded(jv::detail::Table table) { return {{std::move(table)}, "bench"}; }
-
 /// Times `choose(shape)` over the draws, in turn. Its results are added up, so none can be left out.
 template <class Choose>
 void time_choices(benchmark::State& state, std::vector<Shape> const& draws, Choose const& choose) {

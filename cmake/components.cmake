@@ -55,6 +55,15 @@ function(_jarnevon_define_core)
   target_link_libraries(jarnevon_core INTERFACE Boost::headers)
 endfunction()
 
+# `core`, with the parts that no operation changes compiled once, here, instead of in each source that uses them.
+function(_jarnevon_define_compiled)
+  add_library(jarnevon_compiled STATIC EXCLUDE_FROM_ALL "${JARNEVON_SOURCE_DIR}/compiled/implementation.cpp")
+  target_link_libraries(jarnevon_compiled PUBLIC jarnevon::core)
+  target_compile_definitions(jarnevon_compiled PUBLIC JARNEVON_COMPILED)
+  set_target_properties(jarnevon_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  _jarnevon_plain_cxx(jarnevon_compiled)
+endfunction()
+
 function(_jarnevon_define_backend)
   _jarnevon_choose_backend()
   if(JARNEVON_BACKEND STREQUAL "host")

@@ -142,13 +142,13 @@ class Solver {
 };
 
 int main(int argc, char** argv) {
-  auto const side = argc == 3 ? jv::detail::parse_number<int>(argv[2]).value_or(0) : 32;
+  auto const side = argc == 3 ? std::strtol(argv[2], nullptr, 10) : 32;
   if (argc < 2 || argc > 3 || side < 1 || side > 4096) {
     std::fputs("usage: conjugate_gradient PLAN.csv [SIDE], with SIDE from 1 to 4096\n", stderr);
     return 2;
   }
   jv::Device const device = *jv::backend::device(0);
-  cg::Poisson const problem{side};
+  cg::Poisson const problem{static_cast<int>(side)};
   Solver reference{problem, device};
   jv::Graph const graph = reference.graph();
   jv::LoadedPlan const loaded = jv::load_plan_file(graph, argv[1]);

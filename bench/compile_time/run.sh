@@ -3,7 +3,7 @@
 #
 #   bench/compile_time/run.sh [ROUNDS [GPU_TARGET...]]      (3 rounds, gfx90a and gfx1030)
 #
-# Prints each source's least CPU time. Fails if an object does not hold exactly the switch's 64 kernels.
+# Prints each case's least CPU time. Fails if an object does not hold exactly the switch's 64 kernels.
 set -euo pipefail
 export LC_ALL=C
 here=$(cd "$(dirname "$0")" && pwd)
@@ -13,26 +13,32 @@ targets=("${@:2}")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-with_kernels=(by_hand with_dispatch with_select with_selector)
-TIMEFORMAT='%U %S'
+# compile CASE SOURCE [OPTION...]
+compile() {
+  local TIMEFORMAT='%U %S'
+  echo "round $round of $rounds: $1" >&2
+  { time hipcc -std=c++20 -O3 "${targets[@]/#/--offload-arch=}" "${@:3}" -I"$here/../../include" -c "$here/$2" \
+    -o "$work/$1.o" 2>&3; } 3>&2 2>>"$work/$1.times"
+}
+
+with_kernels=(by_hand dispatch select selector_compiled selector_header_only)
 for ((round = 1; round <= rounds; ++round)); do
-  for name in "${with_kernels[@]}" selector_alone; do
-    echo "round $round of $rounds: $name" >&2
-    language=("${targets[@]/#/--offload-arch=}")
-    [[ $name != selector_alone ]] || language=("${language[0]}" -Wno-unused-command-line-argument -x c++)
-    { time hipcc -std=c++20 -O3 "${language[@]}" -I"$here/../../include" -c "$here/$name.cpp" -o "$work/$name.o" 2>&3; } \
-      3>&2 2>>"$work/$name.times"
-  done
+  compile by_hand by_hand.cpp
+  compile dispatch with_dispatch.cpp
+  compile select with_select.cpp
+  compile selector_compiled with_selector.cpp -DJARNEVON_COMPILED
+  compile selector_header_only with_selector.cpp
+  compile implementation ../../src/compiled/implementation.cpp -Wno-unused-command-line-argument -x c++
 done
 
 seconds() { awk '{ print $1 + $2 }' "$work/$1.times" | sort -g | head -n 1; }
 # Each kernel in the device code has a descriptor, whose symbol ends in .kd.
 kernels() { { grep -aoE '_Z[A-Za-z0-9_]+\.kd' "$work/$1.o" || true; } | sort -u; }
 
-printf '%-16s %11s %7s %8s\n' source cpu_seconds ratio kernels
-for name in "${with_kernels[@]}" selector_alone; do
+printf '%-20s %11s %7s %8s\n' case cpu_seconds ratio kernels
+for name in "${with_kernels[@]}" implementation; do
   awk -v name="$name" -v time="$(seconds "$name")" -v base="$(seconds by_hand)" -v count="$(kernels "$name" | wc -l)" \
-    'BEGIN { printf "%-16s %11.1f %7.2f %8d\n", name, time, time / base, count }'
+    'BEGIN { printf "%-20s %11.1f %7.2f %8d\n", name, time, time / base, count }'
 done
 for name in "${with_kernels[@]}"; do
   if [[ $(kernels "$name" | wc -l) != 64 || $(kernels "$name") != "$(kernels by_hand)" ]]; then

@@ -1,4 +1,4 @@
-// The kernels behind a decision that is made elsewhere, as in selector_alone.cpp.
+// The kernels behind a decision that is made in another source.
 #include "kernel.hpp"
 #include "operation.hpp"
 

@@ -41,7 +41,12 @@ jv::Launcher<SpmvBaseline> prepare_spmv(jv::CsrShape const& shape, jv::Fixture& 
     jv::SpmvArguments<T> const arguments{
         {shape.rows, shape.nnz, offsets.data(), columns.data(), values.data()}, x.data(), y.data()};
     auto plan = std::find_if(plans->begin(), plans->end(), [&](auto const& made) { return made.first == arguments.y; });
-    if (plan == plans->end()) plan = plans->emplace(plan, arguments.y, VendorSpmv<T>{library, arguments, cols, stream});
+    if (plan == plans->end()) {
+      // In long rows rocSPARSE reads y even if beta is 0, and the fixture starts it as NaN.
+      JARNEVON_TRY(
+          jv::detail::driver::fill_async(std::as_writable_bytes(std::span{arguments.y, y.size()}), {}, stream));
+      plan = plans->emplace(plan, arguments.y, VendorSpmv<T>{library, arguments, cols, stream});
+    }
     plan->second.run();
     return jv::Status{};
   };

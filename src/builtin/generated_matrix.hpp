@@ -24,7 +24,7 @@ inline std::vector<std::int64_t> row_lengths(CsrShape const& shape, Random& rand
   for (auto rows_left = shape.rows - 1; rows_left > 0; --rows_left) {
     bool const is_short = shape.rows - rows_left <= short_rows;
     auto const mean = entries_left / rows_left;
-    auto const wanted = is_short ? random.integer(0, std::min<std::int64_t>(short_row_length, 2 * mean))
+    auto const wanted = is_short ? random.integer(0, std::min<std::int64_t>(detail::short_row_length, 2 * mean))
                                  : random.integer(mean - mean / 2, mean + (mean + 1) / 2);
     // The rows that follow must be able to hold what this one leaves.
     auto const least = std::max<std::int64_t>(entries_left - (rows_left - 1) * longest, 0);

@@ -115,10 +115,10 @@ Launcher<Spmv> prepare(CsrShape const& shape, Fixture& fixture) {
     std::vector<T> const ones(x.size(), 1);
     std::vector<T> result(y.size());
     detail::or_throw(
-        backend::copy(reinterpret_cast<std::byte*>(const_cast<T*>(x.data())), std::as_bytes(std::span{ones})));
+        detail::driver::copy(reinterpret_cast<std::byte*>(const_cast<T*>(x.data())), std::as_bytes(std::span{ones})));
     run();
-    detail::or_throw(
-        backend::copy(reinterpret_cast<std::byte*>(result.data()), std::as_bytes(std::span{y.data(), y.size()})));
+    detail::or_throw(detail::driver::copy(reinterpret_cast<std::byte*>(result.data()),
+                                          std::as_bytes(std::span{y.data(), y.size()})));
     return precise_sum(result);
   });
 

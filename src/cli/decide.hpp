@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <jarnevon/runtime/detail/engine.hpp>
+#include <jarnevon/table/detail/load.hpp>
 
 #include "inputs.hpp"
 
@@ -33,15 +34,15 @@ struct DecisionOptions {
     app.add_flag("--json", json, "Print JSON");
   }
 
-  /// Also adds every row to `all_rows`.
-  SelectorOptions open_tables(Context const& context, detail::Table& all_rows) const {
+  /// Shows each table's rows to `visit` on the way.
+  template <class Visitor>
+  SelectorOptions open_tables(Context const& context, Visitor const& visit) const {
     SelectorOptions options{.siblings = siblings};
     for (auto const& path : tables) {
       auto table = open_table(context, path);
-      all_rows.add(table);
-      options.tables.emplace_back(detail::TableText{std::move(table)}, path);
+      visit(table);
+      options.tables.push_back(load_rows(std::move(table)));
     }
-    all_rows.normalize();
     return options;
   }
 };

@@ -1,5 +1,6 @@
 #include "explain.hpp"
 
+#include <jarnevon/table/detail/full_ranking.hpp>
 #include "output.hpp"
 
 namespace jarnevon::cli {
@@ -20,9 +21,9 @@ Json details_json(OperationInfo const& operation, Query const& query, Choice con
   return details;
 }
 
-Json candidates_json(RankingSink const& ranking) {
+Json candidates_json(FullRanking const& ranking) {
   auto candidates = Json::array();
-  for (auto const& entry : ranking.ranked.first(ranking.ranked_count)) {
+  for (auto const& entry : ranking.ranked) {
     candidates.push_back({{"id", entry.id},
                           {"supported", true},
                           {"source", name_of(entry.source)},
@@ -30,18 +31,18 @@ Json candidates_json(RankingSink const& ranking) {
                           {"reason", entry.reason},
                           {"workspace_bytes", entry.workspace_bytes}});
   }
-  for (auto const& entry : ranking.refused.first(ranking.refused_count)) {
+  for (auto const& entry : ranking.refused) {
     candidates.push_back({{"id", entry.id}, {"supported", false}, {"score", nullptr}, {"reason", entry.reason}});
   }
   return candidates;
 }
 
-void print_candidates(std::ostream& out, RankingSink const& ranking) {
+void print_candidates(std::ostream& out, FullRanking const& ranking) {
   std::vector<std::vector<std::string>> rows{{"source", "score", "candidate"}};
-  for (auto const& entry : ranking.ranked.first(ranking.ranked_count)) {
+  for (auto const& entry : ranking.ranked) {
     rows.push_back({std::string{name_of(entry.source)}, std::to_string(entry.score), std::string{entry.id}});
   }
-  for (auto const& entry : ranking.refused.first(ranking.refused_count)) {
+  for (auto const& entry : ranking.refused) {
     rows.push_back({"refused", "", concat(entry.id, ": ", entry.reason)});
   }
   print_columns(out, rows);
@@ -51,7 +52,8 @@ void print_candidates(std::ostream& out, RankingSink const& ranking) {
 
 int ExplainCommand::run(Context const& context) const {
   Table rows;
-  auto options = decision.open_tables(context, rows);
+  auto options = decision.open_tables(context, [&](Table const& table) { rows.add(table); });
+  rows.normalize();
   auto const subject = find_subject(context, rows, decision.operation, device);
   auto const& operation = *subject.operation;
   if (operation.imported && !decision.matrix.empty()) throw UsageError{"an imported operation does not read --matrix"};
@@ -63,11 +65,7 @@ int ExplainCommand::run(Context const& context) const {
 
   Engine engine{operation, subject.device, subject.device_name, std::move(options), process_environment()};
   auto const choice = engine.select(words, query.requirements);
-  std::vector<Ranked> ranked(operation.candidates.size());
-  std::vector<Refusal> refused(operation.candidates.size());
-  std::vector<std::uint8_t> scratch(operation.candidates.size());
-  RankingSink ranking{ranked, refused};
-  engine.lookup().rank(query, scratch, ranking);
+  auto const ranking = full_ranking(engine.lookup(), query);
 
   bool const chosen = choice.index != no_candidate;
   std::string workload;

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include <jarnevon/profile/file.hpp>
+#include <jarnevon/profile/detail/file.hpp>
 #include <jarnevon/table/detail/write.hpp>
 
 #include "import/formats.hpp"

@@ -1,6 +1,6 @@
 #include "profile.hpp"
 
-#include <jarnevon/profile/file.hpp>
+#include <jarnevon/profile/detail/file.hpp>
 #include <jarnevon/tune/detail/campaign.hpp>
 
 #include "inputs.hpp"
@@ -44,7 +44,7 @@ Gathered gather(Context const& context, ProfileSources const& sources) {
     if (!cause.empty()) throw InputError{located(path, 0, cause)};
   }
   if (!sources.cutoffs.empty()) profile.percents.clear();
-  for (double const cutoff : sources.cutoffs) profile.add_percent(parse_percent(cutoff, "--cutoffs"));
+  for (double const cutoff : sources.cutoffs) add_percent(profile, parse_percent(cutoff, "--cutoffs"));
   auto const table = sources.table.empty() ? Table{} : open_table(context, sources.table);
   auto const device = prediction_device(context, sources, table);
   if (sources.by_time) weigh_by_time(context, profile, table, device);

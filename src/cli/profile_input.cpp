@@ -1,6 +1,6 @@
 #include "profile_input.hpp"
 
-#include <jarnevon/profile/file.hpp>
+#include <jarnevon/profile/detail/file.hpp>
 #include <jarnevon/table/detail/lookup.hpp>
 #include <jarnevon/table/detail/pack.hpp>
 
@@ -49,7 +49,7 @@ Profile open_profile(Context const& context, std::string const& path, std::strin
   for_each_workload_row(path, text, {landmark}, ignored_columns, [&](CsvReader& csv, std::string const& workload) {
     if (landmark == "calls" && csv["calls"].empty()) throw InputError{"calls is empty"};
     auto const calls = landmark == "calls" ? or_throw(csv.count(csv.column("calls"))) : 1;
-    if (!profile.add({operation, in_name_order(workload)}, {calls, calls})) {
+    if (!add_usage(profile, {operation, in_name_order(workload)}, {calls, calls})) {
       throw InputError{"the calls of this shape pass 2^64 - 1"};
     }
   });

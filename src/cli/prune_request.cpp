@@ -9,6 +9,7 @@
 #include <jarnevon/core/detail/file.hpp>
 #include <jarnevon/optimize/detail/portfolio/demand.hpp>
 #include <jarnevon/optimize/detail/portfolio/kernel_names.hpp>
+#include <jarnevon/profile/detail/merge.hpp>
 
 #include "evaluate_study.hpp"
 #include "inputs.hpp"
@@ -82,7 +83,7 @@ Profile profile_for(Context const& context, std::string const& path, OperationIn
         context.notice(located(path, 0, concat(in_quotes(name), " is no field of ", operation.name, " (ignored)")));
       }
     }
-    if (!profile.add({std::string{operation.name}, workload}, {usage.calls, usage.calls})) {
+    if (!add_usage(profile, {std::string{operation.name}, workload}, {usage.calls, usage.calls})) {
       throw InputError{located(path, 0, "the calls of one shape pass 2^64 - 1")};
     }
   }

@@ -1,6 +1,8 @@
 #include "rank.hpp"
 
 #include <jarnevon/runtime/detail/engine.hpp>
+#include <jarnevon/table/detail/full_ranking.hpp>
+#include <jarnevon/table/detail/load.hpp>
 
 #include "workload_csv.hpp"
 
@@ -68,24 +70,21 @@ int RankCommand::run(Context const& context) const {
   if (info.imported) admit_reals(fields, lines);
   info.fields = fields;
 
-  SelectorOptions options{.tables = {LoadedTable{TableText{rows}, table}}, .siblings = siblings};
+  SelectorOptions options{.tables = {load_rows(rows)}, .siblings = siblings};
   Engine const engine{info, subject.device, subject.device_name, std::move(options), process_environment()};
   auto const required = requirements.parse();
-  std::vector<Ranked> ranked(info.candidates.size());
-  std::vector<Refusal> refused(info.candidates.size());
-  std::vector<std::uint8_t> scratch(info.candidates.size());
   std::string text;
   int status = 0;
   for (auto const& line : lines) {
-    RankingSink ranking{ranked, refused};
-    engine.lookup().rank({words_to_rank(fields, workloads, line), subject.device, required}, scratch, ranking);
-    for (std::size_t place = 0; place < ranking.ranked_count; ++place) {
+    auto const [ranked, refused] =
+        full_ranking(engine.lookup(), {words_to_rank(fields, workloads, line), subject.device, required});
+    for (std::size_t place = 0; place < ranked.size(); ++place) {
       append_cell(text.append(place == 0 ? "" : ","), ranked[place].id);
     }
     text += '\n';
-    if (ranking.ranked_count != 0) continue;
-    context.notice(located(workloads, line.line,
-                           concat("no candidate can run: ", ranking.refused_count == 0 ? "" : refused.front().reason)));
+    if (!ranked.empty()) continue;
+    context.notice(
+        located(workloads, line.line, concat("no candidate can run: ", refused.empty() ? "" : refused.front().reason)));
     status = 1;
   }
   context.out << text;

@@ -12,8 +12,7 @@ int RunCommand::run(Context const& context) const {
   auto const problem = parse_problem(tunable, decision.fields, decision.matrix);
   auto const requirements = decision.requirements.parse();
   auto const where = parse_device_choice(context, device);
-  Table rows;
-  auto options = decision.open_tables(context, rows);
+  auto options = decision.open_tables(context, [](Table const&) {});
   auto const traits = where.pose_as.value_or(or_throw(context.platform().device(where.index)));
   or_throw(context.platform().use_device(where.index));
 

@@ -1,7 +1,7 @@
 #include "schedule.hpp"
 
+#include <jarnevon/graph/detail/timeline_svg.hpp>
 #include <jarnevon/graph/plan_file.hpp>
-#include <jarnevon/graph/timeline_svg.hpp>
 #include <jarnevon/optimize/schedule.hpp>
 #include <jarnevon/table/detail/embed.hpp>
 

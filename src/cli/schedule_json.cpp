@@ -4,6 +4,7 @@
 
 #include <jarnevon/graph/builder.hpp>
 #include <jarnevon/graph/costs.hpp>
+#include <jarnevon/table/detail/load.hpp>
 
 #include "inputs.hpp"
 #include "json_object.hpp"
@@ -35,7 +36,7 @@ class GraphReader {
   GraphReader(Context const& context, ScheduleCommand const& command, JsonObject const& root)
       : context_(context), command_(command), root_(root), builder_(read_limits(root, command)) {
     if (command.table.empty()) return;
-    tables_.emplace_back(TableText{.table = open_table(context, command.table)}, command.table);
+    tables_.push_back(load_rows(open_table(context, command.table)));
   }
 
   Graph read() {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <limits>
 
+#include <jarnevon/profile/detail/merge.hpp>
 #include <jarnevon/runtime/detail/variables.hpp>
 #include <jarnevon/tune/detail/campaign.hpp>
 
@@ -120,7 +121,7 @@ int TuneCommand::run(Context const& context) const {
     // Predicted times only: shards read the table at different moments, and must all agree on the order.
     if (by_time) weigh_by_time(context, shapes, {}, campaign.device());
     jobs = hot_jobs(context, *this, shapes);
-    if (hot < 100) shapes.add_percent(hot);
+    if (hot < 100) add_percent(shapes, hot);
     campaign.keep_summary({shapes.cutoffs()});
   }
   if (!context.platform().is_gpu) context.notice("kernels run on the CPU here: these times say nothing of a GPU");

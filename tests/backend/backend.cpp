@@ -60,7 +60,8 @@ TEST_CASE("the vocabulary means the same on every backend") {
 TEST_CASE("a grid of 2^32 threads is refused before it is launched") {
   auto const status = jv::backend::launch(jv::devices::mi300x, {}, std::int64_t{1} << 25, VocabularyKernel{});
   CHECK(status.code == jv::StatusCode::grid_too_large);
-  STATIC_REQUIRE(jv::strided_grid(jv::devices::mi300x, std::int64_t{1} << 50, 1024) <= jv::max_grid(1024));
+  STATIC_REQUIRE(jv::detail::strided_grid(jv::devices::mi300x, std::int64_t{1} << 50, 1024) <=
+                 jv::detail::max_grid(1024));
 }
 
 #if JARNEVON_GPU
@@ -122,13 +123,14 @@ std::set<std::byte> values_seen_by_a_consumer(bool with_event) {
     std::array<std::byte, 1> produced{};
     std::array<std::byte, 1> consumed{};
     jv::host::InterleavedStreams const interleaved{seed};
-    jv::host::OwnedStream producer;
-    jv::host::OwnedStream consumer;
-    jv::host::Event ready;
+    jv::detail::host::OwnedStream producer;
+    jv::detail::host::OwnedStream consumer;
+    jv::detail::host::Event ready;
     REQUIRE((producer.create() && consumer.create() && ready.create()));
-    REQUIRE((jv::host::fill_async(produced, std::byte{7}, producer.get()) && ready.record(producer.get())));
+    REQUIRE((jv::detail::host::fill_async(produced, std::byte{7}, producer.get()) && ready.record(producer.get())));
     if (with_event) REQUIRE(ready.hold_back(consumer.get()));
-    REQUIRE((jv::host::copy_async(consumed.data(), produced, consumer.get()) && jv::host::synchronize(consumer.get())));
+    REQUIRE((jv::detail::host::copy_async(consumed.data(), produced, consumer.get()) &&
+             jv::host::synchronize(consumer.get())));
     seen.insert(consumed[0]);
   }
   return seen;
@@ -141,8 +143,8 @@ TEST_CASE("interleaved streams expose a missing event") {
 
 TEST_CASE("capture refuses allocating and waiting") {
   std::byte* memory = nullptr;
-  CHECK_FALSE(jv::host::run_captured({}, [&] { return jv::host::allocate(memory, 8); }));
-  CHECK_FALSE(jv::host::run_captured({}, [] { return jv::host::synchronize({}); }));
+  CHECK_FALSE(jv::detail::host::run_captured({}, [&] { return jv::detail::host::allocate(memory, 8); }));
+  CHECK_FALSE(jv::detail::host::run_captured({}, [] { return jv::host::synchronize({}); }));
 }
 
 #endif

@@ -67,7 +67,8 @@ TEST_CASE("the builder names each other fault") {
     fails_with("operation 'odd', candidate 'only'");
   }
   SECTION("too many operations") {
-    for (int i = 1; i < jv::max_graph_operations; ++i) builder.add(diamond.left, kernel(std::to_string(i), {}, {}));
+    for (int i = 1; i < jv::detail::max_graph_operations; ++i)
+      builder.add(diamond.left, kernel(std::to_string(i), {}, {}));
     CHECK_THROWS_WITH(builder.add(diamond.left, kernel("more", {}, {})), contains("at most 256 operations"));
   }
 }

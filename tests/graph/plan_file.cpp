@@ -1,5 +1,5 @@
+#include <jarnevon/graph/detail/timeline_svg.hpp>
 #include <jarnevon/graph/plan_file.hpp>
-#include <jarnevon/graph/timeline_svg.hpp>
 
 #include "small_graphs.hpp"
 
@@ -46,7 +46,7 @@ TEST_CASE("a stale, damaged or missing plan gives program order and the reason")
 }
 
 TEST_CASE("the timeline shows names as text, and calls its times predicted") {
-  std::string const svg = timeline_svg(make_graph(), make_plan());
+  std::string const svg = jv::detail::timeline_svg(make_graph(), make_plan());
   CHECK_THAT(svg, contains("=a, \"b\" &lt;c&gt;") && !contains("<c>") && contains("Predicted: 2400.0") &&
                       contains("stream 1"));
 }

@@ -9,6 +9,8 @@
 #include <jarnevon/core/trace.hpp>
 #include <jarnevon/learn/detail/fit.hpp>
 #include <jarnevon/runtime/selector.hpp>
+#include <jarnevon/table/detail/full_ranking.hpp>
+#include <jarnevon/table/detail/load.hpp>
 #include <jarnevon/table/detail/write.hpp>
 #include <jarnevon/tune/random.hpp>
 
@@ -98,7 +100,7 @@ inline detail::Table const& fitted() {
 
 /// Through the file's text, as an application gets it.
 inline jv::LoadedTable load(detail::Table const& table) {
-  return {detail::parse_table(detail::format_table(table)), "table"};
+  return detail::load_text(detail::parse_table(detail::format_table(table)), "table");
 }
 
 template <class Operation = Op>
@@ -120,14 +122,7 @@ inline std::vector<jv::Ranked> rank_imported(detail::Table const& table, std::st
   detail::ImportedOperation const operation{table, "other", "gpu"};
   auto const loaded = load(table);
   detail::Lookup const lookup{operation.info(), "gpu", {&loaded.packed(), 1}};
-  auto const count = operation.info().candidates.size();
-  std::vector<jv::Ranked> ranked(count);
-  std::vector<jv::Refusal> refused(count);
-  std::vector<std::uint8_t> scratch(count);
-  detail::RankingSink sink{ranked, refused};
-  lookup.rank({*detail::parse_workload(operation.info().fields, workload), device}, scratch, sink);
-  ranked.resize(sink.ranked_count);
-  return ranked;
+  return full_ranking(lookup, {*detail::parse_workload(operation.info().fields, workload), device}).ranked;
 }
 
 }  // namespace sweep

@@ -80,7 +80,8 @@ int DRY(Memcpy)(void* to, void const* from, std::size_t bytes) {
 }
 int DRY(MemcpyAsync)() { return 0; }
 int DRY(MemsetAsync)() { return 0; }
-int DRY(StreamCreate)() { return 0; }
+int DRY(DeviceSynchronize)() { return 0; }
+int DRY(StreamCreateWithFlags)() { return 0; }
 int DRY(StreamSynchronize)() { return 0; }
-int DRY(EventCreate)() { return 0; }
+int DRY(EventCreateWithFlags)() { return 0; }
 }

@@ -4,6 +4,7 @@
 
 #include <jarnevon/core/detail/workload_text.hpp>
 #include <jarnevon/core/ranking.hpp>
+#include <jarnevon/table/detail/full_ranking.hpp>
 #include <jarnevon/tune/error.hpp>
 
 #include "builtin/builtin.hpp"
@@ -25,10 +26,7 @@ Problem parse_problem(jv::Tunable const& tunable, std::string_view text) {
 }
 
 void check_selection(OperationInfo const& operation, Query const& query) {
-  std::vector<jv::Ranked> ranked(operation.candidates.size());
-  std::vector<jv::Refusal> refused(operation.candidates.size());
-  jv::detail::RankingSink sink{ranked, refused};
-  rank_by_score(operation, query, {}, sink);
+  auto const ranked = full_ranking(operation, query).ranked;
   auto const choice = operation.scorer.best(query, {});
   REQUIRE(choice.index != jv::detail::no_candidate);
   CHECK(operation[choice.index].id == ranked.front().id);

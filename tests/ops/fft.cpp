@@ -74,9 +74,9 @@ TEST_CASE("the set-up can be captured, and the canonical order gives the same bi
           jv::select<SmallFft>(workload_of(arguments), device, {.determinism = jv::Determinism::any_table});
       auto const tables = *Buffer<std::byte>::uninitialised(jv::fft_table_bytes(decision.workload()));
       auto const workspace = *Buffer<std::byte>::uninitialised(decision.workspace_bytes());
-      jv::backend::OwnedStream stream;
+      jv::detail::driver::OwnedStream stream;
       REQUIRE(stream.create());
-      REQUIRE(jv::backend::run_captured(stream.get(), [&] {
+      REQUIRE(jv::detail::driver::run_captured(stream.get(), [&] {
         JARNEVON_TRY(jv::prepare_fft<double>(decision, tables.bytes(), workspace.bytes(), stream.get()));
         return jv::fft(decision, arguments, tables.bytes(), workspace.bytes(), stream.get());
       }));

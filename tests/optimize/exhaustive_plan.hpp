@@ -69,13 +69,13 @@ class Search {
     unsigned operations = 0;
     for (std::size_t i = 0; i < steps.size(); ++i) {
       operations |= 1U << steps[i].operation;
-      meaning.emplace_back(steps[i].operation, candidate_of(*graph_, steps[i]).setup ? -2 : -1);
+      meaning.emplace_back(steps[i].operation, jv::detail::candidate_of(*graph_, steps[i]).setup ? -2 : -1);
       for (std::size_t j = 0; j < i; ++j) {
         if (conflict(steps[j], steps[i])) meaning.emplace_back(steps[j].operation, steps[i].operation);
       }
     }
     std::sort(meaning.begin(), meaning.end());
-    double const length = predict_times(*graph_, steps).length_us;
+    double const length = jv::detail::predict_times(*graph_, steps).length_us;
     if (Option& known = shortest_[meaning]; length < known.length) known = {length, operations, steps};
   }
 

@@ -108,7 +108,7 @@ components() {
     printf '%s\n' 'cmake_minimum_required(VERSION 3.24)' 'project(p CXX)' "$@" >"my project/CMakeLists.txt"
     cmake -S "my project" -B "my build" "${options[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
   }
-  succeeds try 'find_package(jarnevon 0.1 REQUIRED COMPONENTS backend ops tune graph cli OPTIONAL_COMPONENTS optimize)' \
+  succeeds try 'find_package(jarnevon 0.1 REQUIRED COMPONENTS compiled backend ops tune graph cli OPTIONAL_COMPONENTS optimize)' \
     'message("cli=${jarnevon_cli_FOUND} optimize=${jarnevon_optimize_FOUND}")' \
     'find_package(jarnevon QUIET COMPONENTS optimize)' 'message("with optimize=${jarnevon_FOUND}")' \
     'find_package(jarnevon 99 QUIET)' 'message("version 99=${jarnevon_FOUND}")' \

@@ -24,6 +24,8 @@ struct Copy {
 };
 
 extern "C" __attribute__((visibility("default"))) void ask(int n, Answer& answer) {
+  static int messages = 0;
+  jarnevon::set_log_sink([](std::string_view) { ++messages; });
   static jarnevon::Selector<Copy> const selector{jarnevon::devices::host64, {.tables = {table}}};
   auto const decision = selector.select({n});
   answer.id = decision.id();
@@ -32,4 +34,5 @@ extern "C" __attribute__((visibility("default"))) void ask(int n, Answer& answer
   answer.candidates = selector.rank({n}).size();
   answer.trace = to_string(decision);
   answer.shapes = jarnevon::statistics().shapes;
+  answer.messages = messages;
 }

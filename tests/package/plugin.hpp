@@ -11,6 +11,7 @@ struct Answer {
   std::size_t candidates = 0;
   std::string trace;
   std::uint64_t shapes = 0;
+  int messages = 0;
 };
 
 using Ask = void (*)(int n, Answer&);

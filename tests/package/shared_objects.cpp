@@ -1,12 +1,13 @@
 #include <dlfcn.h>
 
+#include <cstdlib>
 #include <string>
 #include <vector>
 
 #include "package/plugin.hpp"
 #include "support/catch.hpp"
 
-TEST_CASE("shared objects keep their own candidates, tables and statistics") {
+TEST_CASE("shared objects keep their own candidates, tables, statistics and log") {
   struct Plugin {
     std::string name;
     int measured;
@@ -14,7 +15,8 @@ TEST_CASE("shared objects keep their own candidates, tables and statistics") {
     std::size_t candidates;
     Ask ask = nullptr;
   };
-  std::vector<Plugin> plugins{{"first", 2, 4, 3}, {"second", 16, 32, 4}, {"hidden", 1, 4, 3}};
+  std::vector<Plugin> plugins{{"first", 2, 4, 3}, {"second", 16, 32, 4}, {"hidden", 1, 4, 3}, {"compiled", 8, 16, 2}};
+  setenv("JARNEVON_LOG", "info", 1);
   // Global binding is the harshest: a later object takes every symbol that an earlier one exports.
   for (auto& plugin : plugins) {
     auto* const library = dlopen((PLUGIN_FOLDER "/libplugin_" + plugin.name + ".so").c_str(), RTLD_NOW | RTLD_GLOBAL);
@@ -34,6 +36,8 @@ TEST_CASE("shared objects keep their own candidates, tables and statistics") {
       CHECK(answer.scored == "tile;size=" + std::to_string(plugin.largest));
       CHECK(answer.candidates == plugin.candidates);
       CHECK(answer.shapes == (n == 100 ? 1 : 2));
+      CHECK(answer.messages == (n == 100 ? 1 : 2));
     }
   }
+  unsetenv("JARNEVON_LOG");
 }

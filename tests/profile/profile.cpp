@@ -1,4 +1,5 @@
-#include <jarnevon/profile/file.hpp>
+#include <jarnevon/profile/detail/file.hpp>
+#include <jarnevon/profile/detail/summarize.hpp>
 #include <jarnevon/tune/random.hpp>
 
 #include "support/catch.hpp"
@@ -6,13 +7,15 @@
 namespace profile_test {
 
 using jv::Cutoff;
+using jv::detail::add_usage;
 using jv::detail::format_profile;
+using jv::detail::merge;
 using jv::detail::parse_profile;
 
 jv::Profile of_counts(std::vector<std::uint64_t> const& counts) {
   jv::Profile profile;
   for (auto const count : counts) {
-    REQUIRE(profile.add({"op", "n=" + std::to_string(profile.shapes.size())}, {count, count}));
+    REQUIRE(add_usage(profile, {"op", "n=" + std::to_string(profile.shapes.size())}, {count, count}));
   }
   return profile;
 }
@@ -76,7 +79,7 @@ TEST_CASE("profiles merge in any order, with weights") {
   CHECK((merge(forwards, sampled, 10) + merge(forwards, of_counts({5}))).empty());
   CHECK((merge(backwards, of_counts({5})) + merge(backwards, sampled, 10)).empty());
   CHECK(format_profile(forwards) == format_profile(backwards));
-  CHECK(forwards.weights() == std::vector<std::uint64_t>{15, 20, 30});
+  CHECK(jv::detail::weights_of(forwards.shapes) == std::vector<std::uint64_t>{15, 20, 30});
   CHECK(forwards.flavour == jv::ProfileFlavour::sampled);
   sampled.flavour = jv::ProfileFlavour::measured_time;
   CHECK_THAT(merge(forwards, sampled), test::contains("weighted by time"));
@@ -85,7 +88,7 @@ TEST_CASE("profiles merge in any order, with weights") {
 TEST_CASE("a version 1 profile opens whole, two concatenated add up, and a torn one is refused") {
   auto const text = jv::detail::read_file(JARNEVON_TESTS_DIR "/profile/version_1.csv").text;
   CHECK(format_profile(*parse_profile(text, "p")) == text);
-  CHECK(parse_profile(text + text, "p")->weights() == std::vector<std::uint64_t>{18, 2});
+  CHECK(jv::detail::weights_of(parse_profile(text + text, "p")->shapes) == std::vector<std::uint64_t>{18, 2});
   CHECK_THAT(parse_profile(text.substr(0, text.size() - 3), "p").error(),
              test::contains("p:5: the last row is cut short"));
 }

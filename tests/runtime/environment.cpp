@@ -1,3 +1,5 @@
+#include <jarnevon/profile/detail/summarize.hpp>
+
 #include "support/toy.hpp"
 
 namespace environment_test {
@@ -18,7 +20,7 @@ struct Log {
 };
 
 void call(Environment& environment, std::vector<std::int64_t> const& sizes, jv::SelectorOptions options = {}) {
-  jv::Selector<toy::Op> const selector{toy::device, std::move(options), environment};
+  auto const selector = toy::selector_in(environment, std::move(options));
   for (auto const n : sizes) {
     static_cast<void>(selector.select({.n = n}));
     static_cast<void>(selector.select({.n = n, .alignment = 4}, {.max_workspace_bytes = 0}));
@@ -63,7 +65,7 @@ TEST_CASE("tables of the environment come first, in their order") {
   Environment environment{
       {.table = folder.write("a.csv", toy::header + toy::row("n=1;layout=row", "tile;size=2", "99")) + ":" +
                 folder.write("b.csv", toy::header + toy::row("n=1;layout=row", "tile;size=4", "9"))}};
-  jv::Selector<toy::Op> const selector{toy::device, {.tables = {toy::load(toy::header + toy::rows)}}, environment};
+  auto const selector = toy::selector_in(environment, {.tables = {toy::load(toy::header + toy::rows)}});
   auto const ranking = selector.rank({.n = 1});
   CHECK(std::vector{ranking[0].id, ranking[1].id, ranking[2].id} ==
         std::vector<std::string_view>{"tile;size=2", "tile;size=4", "tile;size=8"});
@@ -91,7 +93,7 @@ TEST_CASE("log levels say one thing for each problem") {
 TEST_CASE("a pin that matches nothing is reported at exit") {
   Log const log;
   Environment environment{{.pin = "tile;size=4,tiel", .ban = "library"}};
-  CHECK(jv::Selector<toy::Op>{toy::device, {}, environment}.select({}).id() == "tile;size=4");
+  CHECK(toy::selector_in(environment).select({}).id() == "tile;size=4");
   environment.finish();
   CHECK(Log::text == "jarnevon: the pin or ban 'tiel' matched no candidate\n");
 }
@@ -115,13 +117,13 @@ TEST_CASE("recording counts calls by key, and adds to the file") {
   for (int run = 0; run < 2; ++run) {
     Environment environment{{.record = folder.path("p-%r%%.csv")}};
     call(environment, {1, 2, 1});
-    jv::Selector<toy::Op> const alive{toy::device, {}, environment};
+    auto const alive = toy::selector_in(environment);
     static_cast<void>(alive.select({.n = 2}, {.candidate = "library"}));
     environment.finish();
   }
   auto const profile = *jv::read_profile(folder.path("p-0%.csv"));
   CHECK(profile.flavour == jv::ProfileFlavour::counted);
-  CHECK(profile.weights() == std::vector<std::uint64_t>{8, 6});
+  CHECK(jv::detail::weights_of(profile.shapes) == std::vector<std::uint64_t>{8, 6});
 }
 
 TEST_CASE("sampling estimates counts, even for a periodic caller") {
@@ -133,8 +135,8 @@ TEST_CASE("sampling estimates counts, even for a periodic caller") {
   environment.finish();
   auto const profile = *jv::read_profile(folder.path("p.csv"));
   CHECK(profile.flavour == jv::ProfileFlavour::sampled);
-  CHECK(static_cast<double>(profile.weights().at(0)) == test::Approx(10'000).epsilon(0.15));
-  CHECK(static_cast<double>(profile.weights().at(1)) == test::Approx(30'000).epsilon(0.15));
+  CHECK(static_cast<double>(jv::detail::weights_of(profile.shapes).at(0)) == test::Approx(10'000).epsilon(0.15));
+  CHECK(static_cast<double>(jv::detail::weights_of(profile.shapes).at(1)) == test::Approx(30'000).epsilon(0.15));
 }
 
 TEST_CASE("calls that cannot be recorded, and a file that cannot be added to, are reported") {

@@ -1,9 +1,10 @@
+jarnevon_use(compiled)
 add_library(jarnevon_test_main STATIC support/main.cpp)
 target_include_directories(jarnevon_test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(jarnevon_test_main PUBLIC JARNEVON_CATCH_MAJOR=${Catch2_VERSION_MAJOR} CATCH_CONFIG_FAST_COMPILE)
 target_compile_definitions(jarnevon_test_main PUBLIC JARNEVON_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(jarnevon_test_main PRIVATE -O0)
-target_link_libraries(jarnevon_test_main PUBLIC Catch2::Catch2 jarnevon::core)
+target_link_libraries(jarnevon_test_main PUBLIC Catch2::Catch2 jarnevon::compiled)
 
 # jarnevon_add_test(<name> [SOURCES <file>...] [KERNEL_SOURCES <file>...] [LIBRARIES <target>...] [OPTIMIZED])
 #

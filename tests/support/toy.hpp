@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include <jarnevon/runtime/detail/engine.hpp>
+
 #include "support/catch.hpp"
 #include "support/toy_operation.hpp"
 
@@ -24,11 +26,18 @@ inline std::string const rows =
 
 inline jv::LoadedTable load(std::string const& text) { return jv::load_table(std::as_bytes(std::span{text})); }
 
+template <class Operation = Op>
+jv::Selector<Operation> selector_in(jv::detail::Environment& environment, jv::SelectorOptions options = {},
+                                    jv::Device const& on = device) {
+  return jv::Selector<Operation>{
+      make_engine(jv::detail::operation_info<Operation>, on, std::move(options), environment)};
+}
+
 /// A selector that the process's own variables cannot disturb.
 template <class Operation = Op>
 jv::Selector<Operation> selector(jv::SelectorOptions options, jv::Device const& on = device) {
   static jv::detail::Environment environment{{}};
-  return {on, std::move(options), environment};
+  return selector_in<Operation>(environment, std::move(options), on);
 }
 
 template <class Operation = Op>

@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include <jarnevon/profile/file.hpp>
+#include <jarnevon/profile/detail/file.hpp>
 #include <jarnevon/table/detail/imported_operation.hpp>
 #include <jarnevon/table/detail/lookup.hpp>
 #include <jarnevon/table/detail/pack.hpp>

@@ -22,7 +22,7 @@ class Buffer {
 
   static Result<Buffer> uninitialised(std::size_t count) {
     std::byte* memory = nullptr;
-    if (auto const status = allocate(memory, count * sizeof(T)); !status) return Error{status.message};
+    if (auto const status = detail::driver::allocate(memory, count * sizeof(T)); !status) return Error{status.message};
     Buffer buffer;
     buffer.memory_.reset(memory);
     buffer.size_ = count;
@@ -32,14 +32,15 @@ class Buffer {
   static Result<Buffer> upload(std::span<T const> values) {
     auto buffer = uninitialised(values.size());
     if (!buffer) return buffer;
-    if (auto const status = copy(buffer->memory_.get(), std::as_bytes(values)); !status) return Error{status.message};
+    if (auto const status = detail::driver::copy(buffer->memory_.get(), std::as_bytes(values)); !status)
+      return Error{status.message};
     return buffer;
   }
 
   /// Waits for all earlier work.
   Result<std::vector<T>> download() const {
     std::vector<T> values(size_);
-    if (auto const status = copy(reinterpret_cast<std::byte*>(values.data()), bytes()); !status) {
+    if (auto const status = detail::driver::copy(reinterpret_cast<std::byte*>(values.data()), bytes()); !status) {
       return Error{status.message};
     }
     return values;
@@ -51,7 +52,7 @@ class Buffer {
 
  private:
   struct Release {
-    void operator()(std::byte* memory) const { release(memory); }
+    void operator()(std::byte* memory) const { detail::driver::release(memory); }
   };
   std::unique_ptr<std::byte, Release> memory_;
   std::size_t size_ = 0;

@@ -33,4 +33,17 @@ namespace JARNEVON_BACKEND {}
 /// The backend of this translation unit.
 namespace backend = JARNEVON_BACKEND;
 
+/// `detail::driver` is the part of it that only the library needs: raw memory, streams of its own, events, capture.
+namespace detail {
+
+#if JARNEVON_GPU
+namespace gpu {}
+namespace driver = gpu;
+#else
+namespace host {}
+namespace driver = host;
+#endif
+
+}  // namespace detail
+
 }  // namespace jarnevon

@@ -64,10 +64,10 @@ constexpr void rank_by_score(OperationInfo const& operation, Query const& query,
       sink.refuse(operation, index, fitness.support.refusal);
     }
   }
-  auto const added = sink.ranked.subspan(first, sink.ranked_count - first);
-  std::sort(added.begin(), added.end(), [](Ranked const& left, Ranked const& right) {
-    return left.score != right.score ? left.score > right.score : left.id < right.id;
-  });
+  std::sort(sink.ranked.data() + first, sink.ranked.data() + sink.ranked_count,
+            [](Ranked const& left, Ranked const& right) {
+              return left.score != right.score ? left.score > right.score : left.id < right.id;
+            });
 }
 
 }  // namespace detail

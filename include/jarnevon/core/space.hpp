@@ -40,7 +40,7 @@ struct Family {
 /// The candidates of an operation. Make one with `grid`, `only` or `join`.
 template <class... Families>
 struct Space {
-  boost::hana::basic_tuple<Families...> families;
+  boost::hana::basic_tuple<Families...> families;  ///< For the library.
 
   /// The configurations for which `keep(config)` is true. Strategies that `keep` does not accept stay whole.
   template <class Predicate>

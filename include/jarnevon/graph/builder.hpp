@@ -29,13 +29,13 @@ class GraphBuilder {
 
   /// The graph starts at the first block, and ends after any block that goes nowhere.
   BlockId block(std::string name, double frequency = 1) {
-    check_room(parts_.blocks.size(), max_graph_blocks, "blocks");
+    check_room(parts_.blocks.size(), detail::max_graph_blocks, "blocks");
     return append<BlockId>(parts_.blocks, {std::move(name), frequency});
   }
 
   /// Appends an operation to a block.
   OperationId add(BlockId block, GraphOperation operation) {
-    check_room(parts_.operations.size(), max_graph_operations, "operations");
+    check_room(parts_.operations.size(), detail::max_graph_operations, "operations");
     auto& operations = at(parts_.blocks, block, "block").operations;
     operations.push_back(append<OperationId>(parts_.operations, std::move(operation)));
     return operations.back();
@@ -103,7 +103,7 @@ class GraphBuilder {
   }
 
   BufferId add_buffer(GraphBuffer buffer) {
-    check_room(parts_.buffers.size(), max_graph_buffers, "buffers");
+    check_room(parts_.buffers.size(), detail::max_graph_buffers, "buffers");
     return append<BufferId>(parts_.buffers, std::move(buffer));
   }
 

@@ -12,7 +12,7 @@
 #include <jarnevon/core/detail/hash.hpp>
 #include <jarnevon/core/detail/workload_text.hpp>
 #include <jarnevon/graph/graph.hpp>
-#include <jarnevon/table/detail/lookup.hpp>
+#include <jarnevon/table/detail/full_ranking.hpp>
 #include <jarnevon/table/load.hpp>
 #include <jarnevon/tune/error.hpp>
 
@@ -72,17 +72,12 @@ class GraphCosts {
                                          std::string const& where) const {
     std::vector<PackedTable> packed;
     for (LoadedTable const& table : tables_) packed.push_back(table.packed());
-    std::vector<Ranked> ranked(info.candidates.size());
-    std::vector<Refusal> refused(info.candidates.size());
-    std::vector<std::uint8_t> scratch(info.candidates.size());
-    detail::RankingSink sink{ranked, refused};
-    detail::Lookup{info, to_string(device_), packed}.rank(query, scratch, sink);
-    if (sink.ranked_count == 0) {
-      auto const reason = sink.refused_count == 0 ? "the requested one does not exist" : refused[0].reason;
+    auto ranking = full_ranking(detail::Lookup{info, to_string(device_), packed}, query);
+    if (ranking.ranked.empty()) {
+      auto const reason = ranking.refused.empty() ? "the requested one does not exist" : ranking.refused[0].reason;
       throw InputError(detail::concat(where, "no candidate can run; for one, ", reason));
     }
-    ranked.resize(sink.ranked_count);
-    return ranked;
+    return std::move(ranking.ranked);
   }
 
   /// The fraction of the compute units that get a workgroup. A candidate that does not tell is taken to fill them all.

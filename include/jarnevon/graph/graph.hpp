@@ -14,15 +14,6 @@ enum BufferId : int {};
 enum OperationId : int {};
 enum BlockId : int {};
 
-inline constexpr int max_graph_operations = 256;
-inline constexpr int max_graph_blocks = 64;
-inline constexpr int max_graph_buffers = 1024;
-inline constexpr int max_graph_candidates = 4096;  ///< Of one operation.
-inline constexpr int max_graph_streams = 8;
-
-/// Every step's workspace starts at a multiple of this.
-inline constexpr std::size_t plan_workspace_alignment = 256;
-
 /// What a plan may use.
 struct GraphLimits {
   int streams = 2;
@@ -76,6 +67,15 @@ struct GraphBlock {
 };
 
 namespace detail {
+
+inline constexpr int max_graph_operations = 256;
+inline constexpr int max_graph_blocks = 64;
+inline constexpr int max_graph_buffers = 1024;
+inline constexpr int max_graph_candidates = 4096;  ///< Of one operation.
+inline constexpr int max_graph_streams = 8;
+
+/// Every step's workspace starts at a multiple of this.
+inline constexpr std::size_t plan_workspace_alignment = 256;
 
 struct GraphParts {
   GraphLimits limits{};

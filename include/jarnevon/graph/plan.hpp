@@ -29,6 +29,8 @@ struct Plan {
   bool operator==(Plan const&) const = default;
 };
 
+namespace detail {
+
 inline GraphCandidate const& candidate_of(Graph const& graph, PlanStep const& step) {
   return graph[step.operation].candidates[step.candidate];
 }
@@ -56,11 +58,13 @@ inline BlockTimes predict_times(Graph const& graph, std::vector<PlanStep> const&
   return times;
 }
 
+}  // namespace detail
+
 /// The predicted time of one run: each block's length times its frequency.
 inline double predict_cost_us(Graph const& graph, Plan const& plan) {
   double cost = 0;
   for (BlockId const block : graph.block_order()) {
-    cost += graph[block].frequency * predict_times(graph, plan.blocks[block]).length_us;
+    cost += graph[block].frequency * detail::predict_times(graph, plan.blocks[block]).length_us;
   }
   return cost;
 }
@@ -70,7 +74,7 @@ inline std::size_t workspace_bytes(Graph const& graph, Plan const& plan) {
   std::size_t bytes = 0;
   for (auto const& steps : plan.blocks) {
     for (PlanStep const& step : steps) {
-      bytes = std::max(bytes, step.workspace_offset + candidate_of(graph, step).workspace_bytes);
+      bytes = std::max(bytes, step.workspace_offset + detail::candidate_of(graph, step).workspace_bytes);
     }
   }
   return bytes;

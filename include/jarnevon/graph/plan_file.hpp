@@ -15,7 +15,7 @@
 #include <jarnevon/graph/plan.hpp>
 #include <jarnevon/graph/program_order.hpp>
 #include <jarnevon/graph/verify.hpp>
-#include <jarnevon/table/detail/csv.hpp>
+#include <jarnevon/table/detail/versioned_row.hpp>
 
 namespace jarnevon {
 
@@ -107,7 +107,7 @@ inline std::string format_plan(Graph const& graph, Plan const& plan) {
       std::string waits;
       for (int const other : step.waits) waits += (waits.empty() ? "" : " ") + std::to_string(other);
       for (std::string const& cell :
-           {fingerprint, graph[block].name, graph[step.operation].name, candidate_of(graph, step).id,
+           {fingerprint, graph[block].name, graph[step.operation].name, detail::candidate_of(graph, step).id,
             std::to_string(step.stream), waits, std::to_string(step.workspace_offset)}) {
         detail::append_cell(text, cell);
         text += ',';

@@ -50,7 +50,7 @@ inline Plan program_order(Graph const& graph) {
     auto& steps = plan.blocks.emplace_back();
     for (OperationId const id : block.operations) {
       steps.push_back({.operation = id, .candidate = detail::best_alone(graph, id, frequency)});
-      if (auto const setup = candidate_of(graph, steps.back()).setup) needed[*setup] = true;
+      if (auto const setup = detail::candidate_of(graph, steps.back()).setup) needed[*setup] = true;
     }
   }
   for (auto& steps : plan.blocks) {

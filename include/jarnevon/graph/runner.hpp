@@ -104,20 +104,22 @@ class PlanRunner {
         if (step.stream != 0 && std::find(side.begin(), side.end(), step.stream) == side.end()) {
           side.push_back(step.stream);
         }
-        GraphCandidate const& candidate = candidate_of(graph, step);
+        GraphCandidate const& candidate = detail::candidate_of(graph, step);
         block.steps.push_back({std::move(step), &candidate});
       }
     }
   }
 
   Status create_handles() {
+    constexpr auto ordering = detail::EventKind::ordering;
     for (Block const& block : blocks_) {
       for (int const stream : block.side_streams) {
-        while (std::ssize(streams_) < stream) JARNEVON_TRY(streams_.emplace_back().create());
+        while (std::ssize(streams_) < stream)
+          JARNEVON_TRY(streams_.emplace_back().create(detail::StreamKind::independent));
       }
-      while (step_done_.size() < block.steps.size()) JARNEVON_TRY(step_done_.emplace_back().create());
+      while (step_done_.size() < block.steps.size()) JARNEVON_TRY(step_done_.emplace_back().create(ordering));
     }
-    return boundary_.create();
+    return boundary_.create(ordering);
   }
 
   std::vector<Step*> steps_of(OperationId id) {
@@ -169,9 +171,9 @@ class PlanRunner {
   std::size_t workspace_bytes_;
   std::vector<Block> blocks_;
   std::vector<std::uint64_t> executions_;
-  std::vector<OwnedStream> streams_;
-  std::vector<Event> step_done_;
-  Event boundary_;
+  std::vector<detail::driver::OwnedStream> streams_;
+  std::vector<detail::driver::Event> step_done_;
+  detail::driver::Event boundary_;
 };
 
 }  // namespace jarnevon::JARNEVON_BACKEND

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <jarnevon/table/load.hpp>
+#include <jarnevon/table/loaded.hpp>
 
 namespace jarnevon {
 

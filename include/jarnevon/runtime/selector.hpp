@@ -7,9 +7,18 @@
 
 #include <jarnevon/core/decision.hpp>
 #include <jarnevon/core/ranking.hpp>
-#include <jarnevon/runtime/detail/engine.hpp>
+#include <jarnevon/runtime/detail/engine_front.hpp>
+#include <jarnevon/runtime/log.hpp>
+#include <jarnevon/runtime/options.hpp>
+#include <jarnevon/runtime/statistics.hpp>
+#include <jarnevon/table/load.hpp>
 
 namespace jarnevon {
+
+namespace detail {
+JARNEVON_LOCAL std::unique_ptr<EngineFront> make_engine(OperationInfo const& operation, Device const& device,
+                                                        SelectorOptions&& options);
+}  // namespace detail
 
 /// Chooses for one operation on one device: by pin, measured row, fitted class or scorer, whichever answers first.
 ///
@@ -21,12 +30,10 @@ class Selector {
   using Workload = typename Op::Workload;
 
   explicit Selector(Device const& device, SelectorOptions options = {})
-      : Selector(device, std::move(options), detail::process_environment()) {}
+      : engine_(detail::make_engine(detail::operation_info<Op>, device, std::move(options))) {}
 
   /// For the library's own tests and benchmarks.
-  Selector(Device const& device, SelectorOptions options, detail::Environment& environment)
-      : engine_(std::make_unique<detail::Engine>(detail::operation_info<Op>, device, to_string(device),
-                                                 std::move(options), environment)) {}
+  explicit Selector(std::unique_ptr<detail::EngineFront> engine) : engine_(std::move(engine)) {}
 
   JARNEVON_INLINE Decision<Op, Edition> select(Workload const& workload, Requirements const& requirements = {}) const {
     auto const key = key_of(workload, requirements);
@@ -39,8 +46,8 @@ class Selector {
   auto rank(Workload const& workload, std::size_t limit = all_candidates, Requirements const& requirements = {}) const {
     return Ranking<detail::Catalog<Op>::count>{limit, [&](detail::RankingSink& sink) {
                                                  Scratch scratch{};
-                                                 engine_->lookup().rank(
-                                                     {detail::encode(workload), device(), requirements}, scratch, sink);
+                                                 engine_->rank({detail::encode(workload), device(), requirements},
+                                                               scratch, sink);
                                                }};
   }
 
@@ -53,8 +60,7 @@ class Selector {
     auto const last = detail::requirements_word(
         requirements, requirements.candidate.empty() ? 0 : engine_->named(requirements.candidate));
     return detail::with_members<Workload>([&](auto... member) {
-      return std::array<detail::Word, sizeof...(member) + 1>{detail::to_word(boost::hana::second(member)(workload))...,
-                                                             last};
+      return std::array<detail::Word, sizeof...(member) + 1>{detail::to_word(member(workload))..., last};
     });
   }
 
@@ -64,13 +70,17 @@ class Selector {
     return engine_->decide(key_of(workload, requirements), requirements, scratch);
   }
 
-  std::unique_ptr<detail::Engine> engine_;
+  std::unique_ptr<detail::EngineFront> engine_;
 };
 
 /// The figures of the exit summary, now, for all selectors of this program or shared object.
-JARNEVON_LOCAL inline Statistics statistics() { return detail::process_environment().statistics(); }
+JARNEVON_LOCAL Statistics statistics();
 
 /// Adds the calls so far to the JARNEVON_RECORD file, as a normal exit does. For programs that never exit normally.
-JARNEVON_LOCAL inline void flush_recording() { detail::process_environment().recorder.flush(); }
+JARNEVON_LOCAL void flush_recording();
 
 }  // namespace jarnevon
+
+#if JARNEVON_DEFINITIONS
+#include <jarnevon/runtime/detail/engine.hpp>
+#endif

@@ -48,7 +48,7 @@ constexpr void hash_numbers_of_configs(Family<Strategy, Capacity> const& family,
       }
     }
   };
-  with_members<Strategy>([&](auto... member) { (add(boost::hana::second(member)), ...); });
+  with_members<Strategy>([&](auto... member) { (add(member), ...); });
 }
 
 /// The configurations whose id `for_each_id(visit)` lists.

@@ -24,7 +24,8 @@ template <class Op, class Prepare>
 Tunable tunable(Prepare prepare) {
   using Workload = detail::WorkloadOf<Op>;
   Tunable result{&detail::operation_info<Op>,
-                 {JARNEVON_GPU == 1, backend::device_count, backend::device, backend::use_device, backend::toolchain}};
+                 {JARNEVON_GPU == 1, backend::device_count, backend::device, detail::driver::use_device,
+                  detail::driver::toolchain}};
   result.prepare = [prepare](detail::Problem const& problem, Device const& device,
                              detail::TrialOptions const& options) {
     auto const workload = detail::decode<Workload>(problem.words);
@@ -34,7 +35,7 @@ Tunable tunable(Prepare prepare) {
         Decision<Op> const decision{choice, workload, device, {}};
         if constexpr (std::is_void_v<decltype(launch(decision, workspace, stream))>) {
           launch(decision, workspace, stream);
-          return backend::last_launch_status();
+          return detail::driver::last_launch_status();
         } else {
           return launch(decision, workspace, stream);
         }

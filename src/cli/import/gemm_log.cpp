@@ -46,7 +46,7 @@ void count_call(Profile& profile, ImportCommand const& command, LoggedGemm const
     }
     append_field(workload, name, flag.empty() || equal_ignoring_case(flag, "n") ? "false" : "true");
   }
-  if (!profile.add({command.operation.empty() ? "gemm" : command.operation, workload}, {1, 1})) {
+  if (!add_usage(profile, {command.operation.empty() ? "gemm" : command.operation, workload}, {1, 1})) {
     throw InputError{"too many calls"};
   }
 }

@@ -51,8 +51,12 @@ inline Result<Device> device(int index = 0) {
   return traits;
 }
 
+}  // namespace jarnevon::JARNEVON_BACKEND
+
+namespace jarnevon::detail::gpu {
+
 /// Makes a GPU current for this thread.
-inline Status use_device(int index) { return detail::gpu::status_of(JARNEVON_API(SetDevice)(index)); }
+inline Status use_device(int index) { return status_of(JARNEVON_API(SetDevice)(index)); }
 
 /// The runtime and compiler of this build, as table rows record them.
 inline std::string toolchain() {
@@ -64,4 +68,4 @@ inline std::string toolchain() {
 #endif
 }
 
-}  // namespace jarnevon::JARNEVON_BACKEND
+}  // namespace jarnevon::detail::gpu

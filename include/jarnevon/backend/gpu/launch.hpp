@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
+#include <jarnevon/backend/detail/grid.hpp>
 #include <jarnevon/backend/gpu/stream.hpp>
 #include <jarnevon/backend/gpu/thread.hpp>
-#include <jarnevon/backend/grid.hpp>
 
 namespace jarnevon::detail::gpu {
 

@@ -16,6 +16,10 @@ inline Result<Device> device(int index = 0) {
   return devices::host64;
 }
 
+}  // namespace jarnevon::host
+
+namespace jarnevon::detail::host {
+
 inline Status use_device(int index) {
   return index == 0 ? Status{} : Status{StatusCode::no_device, "the host backend has only device 0"};
 }
@@ -29,4 +33,4 @@ inline std::string toolchain() {
 #endif
 }
 
-}  // namespace jarnevon::host
+}  // namespace jarnevon::detail::host

@@ -7,8 +7,9 @@
 #include <span>
 #include <vector>
 
-#include <jarnevon/backend/grid.hpp>
-#include <jarnevon/backend/host/memory.hpp>
+#include <jarnevon/backend/detail/grid.hpp>
+#include <jarnevon/backend/host/detail/memory.hpp>
+#include <jarnevon/backend/host/stream.hpp>
 #include <jarnevon/backend/host/thread.hpp>
 
 namespace jarnevon::detail::host {
@@ -25,7 +26,7 @@ using Invoke = void (*)(std::byte const* kernel, jarnevon::host::Thread const&, 
 
 inline Status run_grid(Grid const& grid, Invoke invoke, std::byte const* kernel) {
   std::byte* shared = nullptr;
-  JARNEVON_TRY(jarnevon::host::allocate(shared, grid.shared_bytes));
+  JARNEVON_TRY(allocate(shared, grid.shared_bytes));
   auto& group = Workgroup::instance();
   std::int64_t workgroup = 0;
   Workgroup::Body const body = [&](int thread) {

@@ -2,12 +2,12 @@
 
 #include <array>
 #include <bit>
-#include <boost/hana/length.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 
 #include <jarnevon/core/detail/assess.hpp>
+#include <jarnevon/core/detail/numbering.hpp>
 
 namespace jarnevon::detail {
 
@@ -27,54 +27,6 @@ constexpr bool all_distinct(std::array<std::uint64_t, Count> const& hashes) {
 
 template <auto Config>
 inline constexpr std::uint64_t id_hash = hash_text(Candidate<Config>::id());
-
-/// An operation's candidates, numbered across its strategy families.
-template <class Op>
-struct JARNEVON_LOCAL Numbering {
-  // A copy, because the operation's own static may be visible to other shared objects.
-  static constexpr auto families = Op::candidates.families;
-  static constexpr std::size_t count = Op::candidates.size();
-
-  template <std::size_t Index, std::size_t Family = 0>
-  static constexpr auto config() {
-    constexpr auto size = boost::hana::at_c<Family>(families).size;
-    if constexpr (Index < size) {
-      return boost::hana::at_c<Family>(families).configs[Index];
-    } else {
-      return config<Index - size, Family + 1>();
-    }
-  }
-
-  /// Calls `visit` with the configuration at `index`, as a value: one instantiation for a whole family.
-  template <std::size_t Family = 0, class Visitor>
-  static constexpr auto with_config(std::size_t index, Visitor const& visit) {
-    auto const& family = boost::hana::at_c<Family>(families);
-    if constexpr (Family + 1 < decltype(boost::hana::length(families))::value) {
-      if (index >= family.size) return with_config<Family + 1>(index - family.size, visit);
-    }
-    return visit(family.configs[index]);
-  }
-};
-
-template <class Op, std::size_t Index>
-using CandidateAt = Candidate<Numbering<Op>::template config<Index>()>;
-
-template <class Op, class Strategy>
-constexpr bool is_general(Strategy const& config) {
-  if constexpr (requires { Op::general; }) {
-    auto const same = [&](Strategy const& other) { return spell_id(other).view() == spell_id(config).view(); };
-    auto const any_same = [&]<class Family>(Family const& family) {
-      if constexpr (std::is_same_v<typename Family::Strategy, Strategy>) {
-        return family.where(same).size > 0;
-      } else {
-        return false;
-      }
-    };
-    return boost::hana::unpack(Op::general.families, [&](auto const&... family) { return (any_same(family) || ...); });
-  } else {
-    return false;
-  }
-}
 
 template <class Op, class C>
 JARNEVON_LOCAL inline constexpr CandidateInfo candidate_info{C::id(), revision_of<typename C::Strategy>(),

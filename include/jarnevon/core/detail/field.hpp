@@ -85,8 +85,7 @@ constexpr auto describe_fields(std::span<FieldRule const> rules) {
 
 template <class Workload>
 JARNEVON_INLINE constexpr WordArray<Workload> encode(Workload const& workload) {
-  return with_members<Workload>(
-      [&](auto... member) { return WordArray<Workload>{to_word(boost::hana::second(member)(workload))...}; });
+  return with_members<Workload>([&](auto... member) { return WordArray<Workload>{to_word(member(workload))...}; });
 }
 
 template <class Workload>

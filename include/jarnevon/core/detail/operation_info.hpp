@@ -56,6 +56,9 @@ struct Choice {
   ClassEvidence evidence = {};
 };
 
+/// A flag for each candidate, which a look-up may overwrite. A set flag means that the candidate is out of the running.
+using Scratch = std::span<std::uint8_t>;
+
 /// An operation's strategies, behind function pointers.
 struct Scorer {
   Support (*accepts)(Words);

@@ -3,8 +3,7 @@
 #include <boost/hana/accessors.hpp>
 #include <boost/hana/adapt_struct.hpp>
 #include <boost/hana/concept/struct.hpp>
-#include <boost/hana/first.hpp>
-#include <boost/hana/second.hpp>
+#include <boost/hana/pair.hpp>
 #include <boost/hana/unpack.hpp>
 #include <cstddef>
 #include <string_view>
@@ -18,22 +17,42 @@ namespace jarnevon::detail {
 template <class T>
 concept Reflected = std::is_empty_v<T> || boost::hana::Struct<T>::value;
 
-/// Calls `visit` once, with Hana's (name, accessor) pair of each member.
+/// One member of an adapted struct: `Member{}(object)` refers to it.
+template <class Name, class Accessor>
+struct Member : Accessor {
+  static constexpr std::string_view name = Name::c_str();
+};
+
+template <class... Members>
+struct MemberList {
+  template <class Visitor>
+  JARNEVON_INLINE static constexpr auto unpack(Visitor& visit) {
+    return visit(Members{}...);
+  }
+};
+
+struct ListMembers {
+  template <class... Names, class... Accessors>
+  constexpr MemberList<Member<Names, Accessors>...> operator()(boost::hana::pair<Names, Accessors>...) const {
+    return {};
+  }
+};
+
+/// Calls `visit` once, with a `Member` for each member. Only the types of Hana's pairs are used: making the pairs again
+/// for each configuration would be most of what its id costs to compile.
 template <class T, class Visitor>
 JARNEVON_INLINE constexpr auto with_members(Visitor&& visit) {
   if constexpr (std::is_empty_v<T>) {
     return visit();
   } else {
-    return boost::hana::unpack(boost::hana::accessors<T>(), visit);
+    return decltype(boost::hana::unpack(boost::hana::accessors<T>(), ListMembers{}))::unpack(visit);
   }
 }
 
 /// Calls `visit(name, member)` for each member in order.
 template <class T, class Visitor>
 JARNEVON_INLINE constexpr void for_each_member(T& object, Visitor&& visit) {
-  with_members<std::remove_const_t<T>>([&](auto... member) {
-    (visit(std::string_view{boost::hana::first(member).c_str()}, boost::hana::second(member)(object)), ...);
-  });
+  with_members<std::remove_const_t<T>>([&](auto... member) { (visit(member.name, member(object)), ...); });
 }
 
 struct AnyValue {
@@ -56,9 +75,8 @@ struct MemberTypes {
 
 template <class T>
 struct ListMemberTypes {
-  template <class... Pairs>
-  constexpr auto operator()(Pairs... pairs) const
-      -> MemberTypes<std::remove_cvref_t<decltype(boost::hana::second(pairs)(std::declval<T&>()))>...> {
+  template <class... Members>
+  constexpr MemberTypes<std::remove_cvref_t<std::invoke_result_t<Members, T&>>...> operator()(Members...) const {
     return {};
   }
 };

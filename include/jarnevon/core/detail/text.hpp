@@ -20,7 +20,11 @@ struct FixedText {
     return *this;
   }
   constexpr FixedText& operator<<(std::string_view text) {
-    for (char const character : text) *this << character;
+    // Plain pointers, because a constant expression pays for each call, and every id is spelled in one.
+    char const* next = text.data();
+    std::size_t const wanted = size + text.size();
+    overflowed |= wanted > Capacity;
+    for (std::size_t const end = wanted > Capacity ? Capacity : wanted; size != end;) characters[size++] = *next++;
     return *this;
   }
   constexpr FixedText& operator<<(std::int64_t number) {

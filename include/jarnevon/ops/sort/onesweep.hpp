@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <string_view>
 
 #include <jarnevon/core/details.hpp>
@@ -36,9 +35,7 @@ struct Onesweep {
                         "each pass reads and writes the keys only once");
   }
   constexpr Details details(SortShape const& shape, Device const& /*device*/) const {
-    return {{"passes", tiling().passes(shape)},
-            {"keys_per_tile", tiling().size(shape)},
-            {"lds_bytes", std::max(detail::scatter_lds_bytes(tiling()), detail::histogram_lds_bytes)}};
+    return detail::scatter_details(tiling(), shape);
   }
 
   template <class C, class Bits>
@@ -53,7 +50,7 @@ struct Onesweep {
     unsigned* const totals = tickets + ticket_words;
     unsigned* const chains = tickets + config.header_words(shape);
     JARNEVON_TRY(
-        backend::fill_async(std::as_writable_bytes(std::span{tickets, chains + chain_words}), {}, call.stream));
+        detail::driver::fill_async(std::as_writable_bytes(std::span{tickets, chains + chain_words}), {}, call.stream));
 
     auto const resident = cost::resident_workgroups(call.device, {.lds_bytes = detail::histogram_lds_bytes});
     auto const stretch = cost::round_up(cost::ceil_div(shape.n, resident), Histogram::step);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <string_view>
 
 #include <jarnevon/core/details.hpp>
@@ -60,9 +59,7 @@ struct TileHistograms {
                         "a histogram for each tile serves any number of keys");
   }
   constexpr Details details(SortShape const& shape, Device const& /*device*/) const {
-    return {{"passes", tiling().passes(shape)},
-            {"keys_per_tile", tiling().size(shape)},
-            {"lds_bytes", std::max(detail::scatter_lds_bytes(tiling()), detail::histogram_lds_bytes)}};
+    return detail::scatter_details(tiling(), shape);
   }
 
   template <class C, class Bits>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <string_view>
 
 #include <jarnevon/ops/detail/call.hpp>
@@ -27,7 +28,7 @@ struct RowPartsKernel {
       std::int64_t const stretch = (row_end - row_begin + parts - 1) / parts;
       std::int64_t const begin = row_begin + (task - row * parts) * stretch;
       std::int64_t const end = begin + stretch < row_end ? begin + stretch : row_end;
-      T const sum = reduce(thread, partial_dot<workgroup_size>(arguments, begin + thread.index(), end), Add{});
+      T const sum = reduce(thread, partial_dot<workgroup_size>(arguments, begin + thread.index(), end), std::plus<>{});
       if (thread.index() == 0) partials[task] = sum;
     }
   }
@@ -89,9 +90,9 @@ struct LongRow {
     constexpr int split = C::config.parts;
     auto const rows = call.workload.rows;
     T* const partials = call.workspace_as<T>();
-    JARNEVON_TRY(call.launch(strided_grid(call.device, rows * split, 256),
+    JARNEVON_TRY(call.launch(detail::strided_grid(call.device, rows * split, 256),
                              detail::RowPartsKernel<T, Index>{arguments, split, partials}));
-    return call.launch(strided_grid(call.device, cost::ceil_div(rows, 2), 64),
+    return call.launch(detail::strided_grid(call.device, cost::ceil_div(rows, 2), 64),
                        detail::CombinePartsKernel<T, Index>{arguments, split, partials});
   }
 };

@@ -27,7 +27,8 @@ struct MergePath {
   }
 
   constexpr Support supports(CsrShape const& shape, Device const& /*device*/) const {
-    return supported_if(tiles(shape) <= max_grid(workgroup_size), "the matrix has more tiles than a grid can hold");
+    return supported_if(tiles(shape) <= detail::max_grid(workgroup_size),
+                        "the matrix has more tiles than a grid can hold");
   }
   constexpr Determinism determinism(CsrShape const& /*shape*/) const { return Determinism::run_to_run; }
   constexpr std::int64_t workspace_bytes(CsrShape const& shape, Device const& /*device*/) const {

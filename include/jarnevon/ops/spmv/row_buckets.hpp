@@ -41,7 +41,7 @@ struct RowBuckets {
     if (shape.rows > (std::int64_t{1} << 31) - 1 && shape.index == Scalar::i32) {
       return unsupported("the index type cannot number the rows");
     }
-    return supported_if(std::max(shape.rows, shape.nnz / 128) <= max_grid(workgroup_size) * workgroup_size,
+    return supported_if(std::max(shape.rows, shape.nnz / 128) <= detail::max_grid(workgroup_size) * workgroup_size,
                         "the matrix has more rows than a grid can hold");
   }
   constexpr Determinism determinism(CsrShape const& /*shape*/) const { return Determinism::run_to_run; }
@@ -89,7 +89,7 @@ struct RowBuckets {
 
   template <class C, class T, class Index>
   static Status set_up(detail::Call<CsrShape> const& call, CsrView<T, Index> const& matrix) {
-    JARNEVON_TRY(backend::fill_async(call.workspace.first(sizes_bytes), std::byte{0}, call.stream));
+    JARNEVON_TRY(detail::driver::fill_async(call.workspace.first(sizes_bytes), std::byte{0}, call.stream));
     return call.launch(cost::ceil_div(matrix.rows, workgroup_size),
                        detail::ClassifyRowsKernel<T, Index>{matrix, C::config.template queues_in<T, Index>(call),
                                                             C::config.limits(call.workload)});

@@ -55,7 +55,7 @@ struct SubgroupRow {
   static Status launch(detail::Call<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
     using Kernel = detail::SubgroupRowKernel<T, Index, C::config.workgroup_size, C::config.lanes>;
     auto const tasks = cost::ceil_div(call.workload.rows, Kernel::rows_per_workgroup);
-    return call.launch(strided_grid(call.device, tasks, Kernel::workgroup_size), Kernel{arguments});
+    return call.launch(detail::strided_grid(call.device, tasks, Kernel::workgroup_size), Kernel{arguments});
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include <jarnevon/ops/detail/call.hpp>
@@ -17,7 +18,7 @@ struct WorkgroupRowKernel {
   JARNEVON_DEVICE void operator()(backend::Thread const& thread, Shared& reduce) const {
     for (auto row = thread.workgroup(); row < arguments.matrix.rows; row += thread.workgroups()) {
       if (row != thread.workgroup()) thread.barrier();
-      T const sum = reduce(thread, row_share<Size>(arguments, row, thread.index()), Add{});
+      T const sum = reduce(thread, row_share<Size>(arguments, row, thread.index()), std::plus<>{});
       if (thread.index() == 0) store_row(arguments, row, sum);
     }
   }
@@ -47,7 +48,7 @@ struct WorkgroupRow {
   template <class C, class T, class Index>
   static Status launch(detail::Call<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
     constexpr int size = C::config.workgroup_size;
-    return call.launch(strided_grid(call.device, call.workload.rows, size),
+    return call.launch(detail::strided_grid(call.device, call.workload.rows, size),
                        detail::WorkgroupRowKernel<T, Index, size>{arguments});
   }
 };

@@ -9,8 +9,10 @@
 
 namespace jarnevon {
 
+namespace detail {
 /// A row with at most this many entries counts as short.
 inline constexpr int short_row_length = 4;
+}  // namespace detail
 
 /// Hints steer the choice. A wrong one may cost time, but never changes what is computed.
 struct CsrShape {
@@ -58,7 +60,7 @@ constexpr CsrShape with_hints(CsrShape shape, std::span<Index const> row_offsets
   for (std::size_t row = 1; row < row_offsets.size(); ++row) {
     std::int64_t const length = row_offsets[row] - row_offsets[row - 1];
     longest = std::max(longest, length);
-    short_rows += length <= short_row_length ? 1 : 0;
+    short_rows += length <= detail::short_row_length ? 1 : 0;
   }
   shape.max_row = longest;
   shape.short_rows = shape.rows > 0 ? 100 * short_rows / shape.rows : 0;

@@ -19,7 +19,7 @@
 namespace jarnevon::detail {
 
 /// What selectors share: the variables, the tables that they name, statistics, and the recording.
-class Environment {
+class JARNEVON_LOCAL Environment {
  public:
   explicit Environment(Variables given)
       : variables(std::move(given)),
@@ -109,3 +109,10 @@ JARNEVON_LOCAL inline Environment& process_environment() {
 }
 
 }  // namespace jarnevon::detail
+
+namespace jarnevon {
+
+JARNEVON_DEFINITION Statistics statistics() { return detail::process_environment().statistics(); }
+JARNEVON_DEFINITION void flush_recording() { detail::process_environment().recorder.flush(); }
+
+}  // namespace jarnevon

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include <jarnevon/core/trace.hpp>
+#include <jarnevon/core/detail/trace_text.hpp>
 #include <jarnevon/runtime/log.hpp>
 
 // What JARNEVON_LOG says about each distinct problem.

@@ -7,35 +7,15 @@
 #include <utility>
 #include <vector>
 
-#include <jarnevon/profile/file.hpp>
-#include <jarnevon/runtime/detail/counters.hpp>
-#include <jarnevon/runtime/detail/memo.hpp>
+#include <jarnevon/profile/detail/file.hpp>
+#include <jarnevon/runtime/detail/tally.hpp>
 #include <jarnevon/runtime/detail/variables.hpp>
 #include <jarnevon/runtime/log.hpp>
 
 namespace jarnevon::detail {
 
-/// One selector's calls, counted by memo entry. Entry `Memo::none` counts those that found the memo full.
-struct Tally {
-  OperationInfo const& operation;
-  Memo const& memo;
-  std::uint32_t period;
-  Counters calls{memo.capacity() + 1};
-  ZeroedArray<std::uint64_t> taken{memo.capacity() + 1};
-
-  void count(std::uint32_t entry) const {
-    if (period == 1 || is_sampled(period)) calls.add(entry, period);
-  }
-
-  /// The calls since the last `take`.
-  std::uint64_t take(std::uint32_t entry) const {
-    auto const total = calls.total(entry);
-    return total - taken[entry].exchange(total);
-  }
-};
-
 /// Gathers the tallies of a process into the profile that JARNEVON_RECORD names.
-class Recorder {
+class JARNEVON_LOCAL Recorder {
  public:
   Recorder(std::string path, std::string const& sample)
       : path_(std::move(path)), period_(sample.empty() ? 1 : parse_number<std::uint32_t>(sample).value_or(0)) {
@@ -92,8 +72,8 @@ class Recorder {
     tally.memo.for_each([&](std::uint32_t entry, Words key) {
       auto const calls = tally.take(entry);
       if (calls == 0) return;
-      if (!profile_.add({std::string{tally.operation.name}, format_workload(tally.operation.fields, key)},
-                        {calls, calls})) {
+      if (!add_usage(profile_, {std::string{tally.operation.name}, format_workload(tally.operation.fields, key)},
+                     {calls, calls})) {
         lost_ += calls;
       }
     });

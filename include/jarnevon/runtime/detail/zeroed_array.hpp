@@ -3,7 +3,6 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdlib>
-#include <memory>
 
 namespace jarnevon::detail {
 
@@ -12,17 +11,17 @@ template <class T>
 class ZeroedArray {
  public:
   explicit ZeroedArray(std::size_t size) : values_(static_cast<T*>(std::calloc(size + 1, sizeof(T)))) {
-    if (!values_) std::abort();  // As `new` does without exceptions.
+    if (values_ == nullptr) std::abort();  // As `new` does without exceptions.
   }
+  ZeroedArray(ZeroedArray const&) = delete;
+  ZeroedArray& operator=(ZeroedArray const&) = delete;
+  ~ZeroedArray() { std::free(values_); }
 
-  T* data() const { return values_.get(); }
-  std::atomic_ref<T> operator[](std::size_t index) const { return std::atomic_ref<T>{values_.get()[index]}; }
+  T* data() const { return values_; }
+  std::atomic_ref<T> operator[](std::size_t index) const { return std::atomic_ref<T>{values_[index]}; }
 
  private:
-  struct Free {
-    void operator()(T* values) const { std::free(values); }
-  };
-  std::unique_ptr<T, Free> values_;
+  T* values_;  // A unique_ptr for each T would add to the compile time of every source with a Selector.
 };
 
 }  // namespace jarnevon::detail

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,50 +11,12 @@
 
 #include <jarnevon/core/detail/file.hpp>
 #include <jarnevon/core/result.hpp>
+#include <jarnevon/table/detail/csv_cells.hpp>
 
 // CSV as spreadsheets and people save it, one record a line. It is ours because loading a table may need no library.
 namespace jarnevon::detail {
 
 inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
-
-/// A spreadsheet runs a cell that starts with one of these as a formula, unless an apostrophe comes first.
-constexpr bool needs_apostrophe(std::string_view cell) {
-  return !cell.empty() && std::string_view{"=+-@'"}.find(cell.front()) != std::string_view::npos;
-}
-
-inline void append_cell(std::string& line, std::string_view cell) {
-  bool const quoted = cell.find_first_of(",\"\t") != std::string_view::npos;
-  if (quoted) line += '"';
-  if (needs_apostrophe(cell)) line += '\'';
-  for (char const character : cell) line.append(character == '"' ? 2 : 1, character);
-  if (quoted) line += '"';
-}
-
-/// False if a quote is not closed, or text follows a closing one.
-inline bool split_cells(std::string_view line, char separator, std::vector<std::string>& cells) {
-  std::size_t count = 0;
-  for (bool more = true; more; ++count) {
-    if (count == cells.size()) cells.emplace_back();
-    auto& cell = cells[count];
-    cell.clear();
-    while (line.starts_with(' ')) line.remove_prefix(1);
-    bool const quoted = line.starts_with('"');
-    while (line.starts_with('"')) {
-      auto const closing = line.find('"', 1);
-      if (closing == std::string_view::npos) return false;
-      cell += line.substr(1, closing - 1);
-      line.remove_prefix(closing + 1);
-      if (line.starts_with('"')) cell += '"';
-    }
-    more = line.find(separator) != std::string_view::npos;
-    auto const plain = trim(take_until(line, separator));
-    if (quoted && !plain.empty()) return false;
-    cell = quoted ? std::string{trim(cell)} : plain;
-    if (cell.starts_with('\'') && needs_apostrophe(std::string_view{cell}.substr(1))) cell.erase(0, 1);
-  }
-  cells.resize(count);
-  return true;
-}
 
 /// Gives the rows below a header. Title lines, blank rows and `#` comments are passed over, and a later header, as in
 /// two concatenated files, replaces the earlier one. The header decides the separator: comma, semicolon or tab.
@@ -210,33 +171,5 @@ class CsvReader {
   bool new_header_ = false;
   bool decimal_commas_ = false;
 };
-
-/// A row that could not be read.
-struct Malformed {
-  std::size_t line = 0;
-  std::string cause = {};
-  bool cut_short = false;  ///< It is the end of a truncated file, so it holds nothing worth keeping.
-};
-
-/// Checks a row of one of our own files, whose last column is `schema_version`: that it is whole, and that we know its
-/// version.
-inline std::optional<Malformed> check_versioned_row(CsvReader& reader, std::uint64_t newest_version) {
-  auto const at = reader.column("schema_version");
-  bool const whole = reader.fault().empty() && at + 1 == reader.header().size() && !reader[at].empty();
-  if (!reader.row_ended() && !whole) {
-    return Malformed{reader.line(),
-                     "the last row is cut short: it has no line end, and does not end in its schema_version",
-                     reader.header().empty() || at + 1 == reader.header().size()};
-  }
-  if (!reader.fault().empty()) return Malformed{reader.line(), reader.fault()};
-  auto const version = reader.count(at);
-  if (!version || *version == 0) {
-    return Malformed{reader.line(), concat("schema_version is ", in_quotes(reader[at]), ", not a version")};
-  }
-  if (*version > newest_version) {
-    return Malformed{reader.line(), concat("schema_version ", reader[at], " needs a newer release of Jarnevon")};
-  }
-  return std::nullopt;
-}
 
 }  // namespace jarnevon::detail

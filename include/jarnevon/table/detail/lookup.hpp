@@ -25,9 +25,6 @@ struct LookupPolicy {
 /// and imported operations, all answer through this. Once built it is immutable, and allocates nothing.
 class Lookup {
  public:
-  /// A flag for each candidate, which a call may overwrite. A set flag means that the candidate is out of the running.
-  using Scratch = std::span<std::uint8_t>;
-
   /// Earlier tables win. They must outlive the look-up.
   constexpr Lookup(OperationInfo const& operation, std::string_view device, std::span<PackedTable const> tables,
                    LookupPolicy const& policy = {})

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include <jarnevon/table/detail/csv.hpp>
 #include <jarnevon/table/detail/table.hpp>
+#include <jarnevon/table/detail/versioned_row.hpp>
 
 namespace jarnevon::detail {
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <jarnevon/core/ranking.hpp>
+#include <jarnevon/table/detail/full_ranking.hpp>
 #include <jarnevon/table/detail/write.hpp>
 #include <jarnevon/tune/detail/problem_rows.hpp>
 #include <jarnevon/tune/detail/worker.hpp>
@@ -27,12 +28,8 @@ struct CampaignOptions {
 
 /// The candidates that can serve a query, in the scorers' order.
 inline std::vector<int> candidates_by_score(OperationInfo const& operation, Query const& query) {
-  std::vector<Ranked> ranked(operation.candidates.size());
-  std::vector<Refusal> refused(operation.candidates.size());
-  RankingSink sink{ranked, refused};
-  rank_by_score(operation, query, {}, sink);
   std::vector<int> indices;
-  for (auto const& entry : std::span{ranked}.first(sink.ranked_count)) indices.push_back(operation.find(entry.id));
+  for (auto const& entry : full_ranking(operation, query).ranked) indices.push_back(operation.find(entry.id));
   return indices;
 }
 

@@ -36,7 +36,7 @@ class DeviceTrial final : public Trial {
     auto const choice = choose(candidate);
     reset();
     auto const submit = [&] { return submit_launch(choice); };
-    or_throw(captured_ ? backend::run_captured(stream_.get(), submit) : submit());
+    or_throw(captured_ ? driver::run_captured(stream_.get(), submit) : submit());
     or_throw(backend::synchronize(stream_.get()));
     auto fault = inspect(choice);
     reset();
@@ -141,9 +141,9 @@ class DeviceTrial final : public Trial {
   std::size_t copies_ = 1;
   std::size_t next_copy_ = 0;
   std::optional<GuardedBuffer> workspace_;
-  backend::OwnedStream stream_;
-  backend::Event start_;
-  backend::Event stop_;
+  driver::OwnedStream stream_;
+  driver::Event start_;
+  driver::Event stop_;
 };
 
 }  // namespace jarnevon::detail

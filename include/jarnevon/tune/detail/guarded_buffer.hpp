@@ -46,21 +46,21 @@ class GuardedBuffer {
     reset();
     for (std::size_t filled = 1; filled < copies_; filled *= 2) {
       auto const bytes = std::min(filled, copies_ - filled) * image_.size();
-      or_throw(backend::copy_async(slot(filled).data(), memory_.bytes().first(bytes), {}));
+      or_throw(driver::copy_async(slot(filled).data(), memory_.bytes().first(bytes), {}));
     }
   }
 
   /// Gives the first copy its initial contents and guard bands.
-  void reset() const { or_throw(backend::copy(memory_.data(), image_)); }
+  void reset() const { or_throw(driver::copy(memory_.data(), image_)); }
 
   void restore(std::size_t copy, backend::Stream stream) const {
-    if (use_ == Use::in_out) or_throw(backend::copy_async(slot(copy).data(), slot(copies_ - 1), stream));
+    if (use_ == Use::in_out) or_throw(driver::copy_async(slot(copy).data(), slot(copies_ - 1), stream));
   }
 
   /// What is wrong with the first copy, given that a launch may write its first `writable` bytes; empty if nothing is.
   std::string inspect(std::size_t writable) const {
     std::vector<std::byte> found(image_.size());
-    or_throw(backend::copy(found.data(), slot(0)));
+    or_throw(driver::copy(found.data(), slot(0)));
     auto const changed = [&](std::size_t first, std::size_t last) {
       return !std::equal(found.data() + first, found.data() + last, image_.data() + first);
     };

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
+#include <jarnevon/core/details.hpp>
+#include <jarnevon/ops/sort/detail/histogram.hpp>
 #include <jarnevon/ops/sort/detail/look_back.hpp>
 #include <jarnevon/ops/sort/detail/tiling.hpp>
 
@@ -121,7 +124,12 @@ struct ScatterKernel {
   }
 };
 
-constexpr int scatter_lds_bytes(SortTiling const& tiling) { return tiling.lds_bytes() + 4 * tiling.bins(); }
+/// For a strategy that launches histograms and scatters.
+constexpr Details scatter_details(SortTiling const& tiling, SortShape const& shape) {
+  return {{"passes", tiling.passes(shape)},
+          {"keys_per_tile", tiling.size(shape)},
+          {"lds_bytes", std::max(tiling.lds_bytes() + 4 * tiling.bins(), histogram_lds_bytes)}};
+}
 
 constexpr std::int64_t spare_key_bytes(SortShape const& shape) {
   return cost::round_up(shape.n * size_of(shape.type), 256);
@@ -150,8 +158,8 @@ struct PingPong {
   /// If the first pass would overwrite its own input, it reads a copy.
   Status protect_input(std::int64_t count, backend::Stream stream) const {
     if (source(0) == input) return {};
-    return backend::copy_async(reinterpret_cast<std::byte*>(spare),
-                               std::as_bytes(std::span{input, static_cast<std::size_t>(count)}), stream);
+    return driver::copy_async(reinterpret_cast<std::byte*>(spare),
+                              std::as_bytes(std::span{input, static_cast<std::size_t>(count)}), stream);
   }
 };
 

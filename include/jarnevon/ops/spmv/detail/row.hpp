@@ -67,11 +67,4 @@ JARNEVON_DEVICE void store_row(SpmvArguments<T, Index> const& arguments, std::in
   arguments.y[row] = arguments.beta == T{0} ? scaled : scaled + arguments.beta * arguments.y[row];
 }
 
-struct Add {
-  template <class T>
-  JARNEVON_DEVICE T operator()(T left, T right) const {
-    return left + right;
-  }
-};
-
 }  // namespace jarnevon::detail

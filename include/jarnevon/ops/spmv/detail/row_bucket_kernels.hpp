@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include <jarnevon/ops/detail/workgroup_reduce.hpp>
 #include <jarnevon/ops/spmv/detail/row.hpp>
@@ -108,7 +109,7 @@ struct ConsumeQueuesKernel {
       begin += std::int64_t{queues.parts[place]} * long_row_part;
       end = begin + long_row_part < end ? begin + long_row_part : end;
     }
-    T const sum = reduce(thread, partial_dot<workgroup_size>(arguments, begin + thread.index(), end), Add{});
+    T const sum = reduce(thread, partial_dot<workgroup_size>(arguments, begin + thread.index(), end), std::plus<>{});
     if (thread.index() == 0 && is_part) queues.part_sums[place] = sum;
     if (thread.index() == 0 && !is_part) store_row(arguments, row, sum);
     thread.barrier();

@@ -9,7 +9,7 @@
 
 #include <jarnevon/learn/detail/next_shapes.hpp>
 #include <jarnevon/optimize/detail/portfolio/request.hpp>
-#include <jarnevon/profile/profile.hpp>
+#include <jarnevon/profile/detail/summarize.hpp>
 
 namespace jarnevon::detail::portfolio {
 

@@ -12,9 +12,7 @@
 #include <jarnevon/graph/graph.hpp>
 #include <jarnevon/graph/plan.hpp>
 
-namespace jarnevon {
-
-namespace detail {
+namespace jarnevon::detail {
 
 /// Draws one block under another, with a lane for each stream.
 class TimelineDrawing {
@@ -106,11 +104,7 @@ class TimelineDrawing {
   std::string body_;
 };
 
-}  // namespace detail
-
 /// The plan's predicted timeline, as an SVG document.
-inline std::string timeline_svg(Graph const& graph, Plan const& plan) {
-  return detail::TimelineDrawing{graph, plan}.svg();
-}
+inline std::string timeline_svg(Graph const& graph, Plan const& plan) { return TimelineDrawing{graph, plan}.svg(); }
 
-}  // namespace jarnevon
+}  // namespace jarnevon::detail

@@ -6,7 +6,7 @@
 #include <jarnevon/core/device.hpp>
 #include <jarnevon/core/status.hpp>
 
-namespace jarnevon {
+namespace jarnevon::detail {
 
 /// HIP needs fewer than 2^32 threads in a dimension, and CUDA fewer than 2^31 workgroups.
 constexpr std::int64_t max_grid(int workgroup_size) {
@@ -18,8 +18,6 @@ constexpr std::int64_t strided_grid(Device const& device, std::int64_t tasks, in
   return std::min({tasks, std::int64_t{device.compute_units} * 1024, max_grid(workgroup_size)});
 }
 
-namespace detail {
-
 template <class Kernel>
 concept UsesSharedMemory = requires { typename Kernel::Shared; };
 
@@ -28,6 +26,4 @@ constexpr Status check_grid(std::int64_t workgroups, int workgroup_size) {
   return {StatusCode::grid_too_large, "the launch has more workgroups than a grid can hold"};
 }
 
-}  // namespace detail
-
-}  // namespace jarnevon
+}  // namespace jarnevon::detail

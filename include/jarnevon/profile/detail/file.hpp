@@ -1,0 +1,99 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <jarnevon/core/result.hpp>
+#include <jarnevon/profile/detail/merge.hpp>
+#include <jarnevon/table/detail/atomic_file.hpp>
+#include <jarnevon/table/detail/row.hpp>
+#include <jarnevon/table/detail/versioned_row.hpp>
+
+namespace jarnevon {
+
+namespace detail {
+
+inline constexpr std::uint64_t profile_version = 1;
+inline constexpr std::string_view flavour_names[] = {"counted", "imported", "sampled", "measured-time",
+                                                     "predicted-time"};
+
+constexpr std::string_view spelled(ProfileFlavour flavour) { return flavour_names[static_cast<std::size_t>(flavour)]; }
+
+inline CsvReader profile_reader(std::string_view text) { return {text, {"schema_version", "kind", "calls"}}; }
+
+/// Returns the cause if the row is malformed.
+inline std::string read_profile_row(CsvReader& csv, Profile& profile) {
+  if (auto const fault = check_versioned_row(csv, profile_version)) return fault->cause;
+  if (equal_ignoring_case(csv["kind"], "summary")) {
+    // Thresholds are derived again from the rows, so an edited or concatenated file stays right.
+    auto const percent = csv.real(csv.column("percent"));
+    if (!percent || *percent <= 0 || *percent > 100) return "percent must be above 0 and at most 100";
+    add_percent(profile, *percent);
+    return "";
+  }
+  auto const flavour = parse_name<ProfileFlavour>(flavour_names, csv["kind"]);
+  if (!flavour) return concat(in_quotes(csv["kind"]), " is not a kind of row");
+  if (csv["operation"].empty() || csv["calls"].empty()) return "the row needs its operation and calls";
+  if (csv.column("workload") == csv.header().size()) return "there is no workload column";
+  if (auto const workload = split_assignments(csv["workload"]); !workload) return workload.error();
+  auto const calls = csv.count(csv.column("calls"));
+  auto const weight = csv.count(csv.column(weighs_time(*flavour) ? "time_ns" : "calls"));
+  if (!calls || !weight) return calls ? weight.error() : calls.error();
+  return merge(profile,
+               {*flavour, {{{std::string{csv["operation"]}, std::string{csv["workload"]}}, {*calls, *weight}}}, {}});
+}
+
+inline Result<Profile> parse_profile(std::string_view text, std::string_view name) {
+  auto csv = profile_reader(text);
+  Profile profile{.percents = {}};
+  while (csv.next()) {
+    if (auto const cause = read_profile_row(csv, profile); !cause.empty()) {
+      return Error{located(name, csv.line(), cause)};
+    }
+  }
+  if (!csv.has_header()) return Error{located(name, 0, "not a profile: " + csv.missing_header())};
+  if (profile.percents.empty()) profile.percents = Profile{}.percents;
+  return profile;
+}
+
+inline std::string format_profile(Profile const& profile) {
+  auto const end = concat(",", std::to_string(profile_version), "\n");
+  std::string text = "kind,percent,threshold,shapes,operation,workload,calls,time_ns,schema_version\n";
+  for (auto const& cutoff : profile.cutoffs()) {
+    text += concat("summary,", format_real(cutoff.percent.value()), ",", std::to_string(cutoff.threshold), ",",
+                   std::to_string(cutoff.shapes), ",,,,", end);
+  }
+  for (auto const& [shape, usage] : profile.shapes) {
+    text += concat(spelled(profile.flavour), ",,,,");
+    append_cell(text, shape.operation);
+    text += ',';
+    append_cell(text, shape.workload);
+    text += concat(",", std::to_string(usage.calls), ",",
+                   weighs_time(profile.flavour) ? std::to_string(usage.weight) : "", end);
+  }
+  return text;
+}
+
+/// Merges `profile` into the file at `path`, which need not exist. Returns the error; empty on success.
+inline std::string accumulate_profile(std::string const& path, Profile profile) {
+  FileUpdate update{path};
+  if (!update.error().empty()) return update.error();
+  auto const file = read_file(path);
+  if (!file.error.empty() && !file.missing) return located(path, 0, file.error);
+  if (!file.text.empty()) {
+    auto const earlier = parse_profile(file.text, path);
+    if (!earlier) return earlier.error();
+    if (auto const cause = merge(profile, *earlier); !cause.empty()) return located(path, 0, cause);
+  }
+  return update.commit(format_profile(profile));
+}
+
+}  // namespace detail
+
+JARNEVON_DEFINITION Result<Profile> read_profile(std::string const& path) {
+  auto const file = detail::read_file(path);
+  if (!file.error.empty()) return Error{detail::located(path, 0, file.error)};
+  return detail::parse_profile(file.text, path);
+}
+
+}  // namespace jarnevon

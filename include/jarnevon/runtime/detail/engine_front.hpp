@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <jarnevon/core/ranking.hpp>
+#include <jarnevon/runtime/detail/tally.hpp>
+
+namespace jarnevon::detail {
+
+/// A call's requirements as one more word of its memo key. `named` is 0, or what `EngineFront::named` gave.
+constexpr Word requirements_word(Requirements const& requirements, int named) {
+  // No workspace comes near 2^42 bytes, so higher limits are all the same.
+  auto const limit = std::min<std::uint64_t>(requirements.max_workspace_bytes, (std::uint64_t{1} << 42) - 1);
+  return static_cast<Word>(limit << 22 | static_cast<std::uint64_t>(named) << 2 |
+                           static_cast<std::uint64_t>(requirements.determinism));
+}
+
+/// What a `Selector` sees of its `Engine`. A hit is inlined; all else is virtual, so that it can be compiled elsewhere.
+class EngineFront {
+ public:
+  EngineFront(EngineFront const&) = delete;
+  EngineFront& operator=(EngineFront const&) = delete;
+  virtual ~EngineFront() = default;
+
+  Device const& device() const { return device_; }
+
+  /// The remembered choice, or null. `key` is the workload's words and then `requirements_word`.
+  template <std::size_t Extent>
+  JARNEVON_INLINE Choice const* recall(std::span<Word const, Extent> key) const {
+    auto const entry = memo_.find(key);
+    if (entry == Memo::none) [[unlikely]] {
+      return nullptr;
+    }
+    if (tally_ != nullptr) [[unlikely]] {
+      tally_->count(entry);
+    }
+    return &memo_.choice(entry, key);
+  }
+
+  /// A number for the candidate that a call names, known or not.
+  virtual int named(std::string_view id) const = 0;
+
+  /// Works a choice out and remembers it.
+  virtual Choice decide(Words key, Requirements const& requirements, Scratch scratch) = 0;
+
+  virtual void rank(Query const& query, Scratch scratch, RankingSink& sink) const = 0;
+
+ protected:
+  EngineFront(Device const& device, std::size_t key_words, std::size_t capacity)
+      : memo_(key_words, capacity), device_(device) {}
+
+  Memo memo_;
+  Tally const* tally_ = nullptr;  ///< Null unless calls are recorded.
+  Device device_;
+};
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <jarnevon/core/detail/definitions.hpp>
+#include <jarnevon/table/detail/pack.hpp>
+#include <jarnevon/table/detail/read.hpp>
+#include <jarnevon/table/loaded.hpp>
+
+namespace jarnevon {
+
+namespace detail {
+
+inline LoadedTable load_rows(Table rows, std::vector<std::string> messages = {}) {
+  auto const pack = std::make_shared<Pack const>(std::move(rows));
+  return LoadedTable{Loading{LoadStatus::ok, std::move(messages), pack, pack->view()}};
+}
+
+inline LoadedTable load_text(TableText read, std::string_view name) {
+  if (!read.error.empty()) {
+    auto const status = name.empty()   ? LoadStatus::no_path
+                        : read.missing ? LoadStatus::not_found
+                                       : LoadStatus::read_error;
+    return LoadedTable{Loading{status, {located(name, 0, read.error)}}};
+  }
+  std::vector<std::string> messages;
+  for (auto const& fault : read.malformed) messages.push_back(located(name, fault.line, fault.cause));
+  return load_rows(std::move(read.table), std::move(messages));
+}
+
+}  // namespace detail
+
+JARNEVON_DEFINITION LoadedTable load_table(std::string const& path) {
+  return detail::load_text(detail::read_table(path), path);
+}
+
+JARNEVON_DEFINITION LoadedTable load_table(std::span<std::byte const> bytes) {
+  return detail::load_text(detail::parse_table({reinterpret_cast<char const*>(bytes.data()), bytes.size()}), "<bytes>");
+}
+
+}  // namespace jarnevon

@@ -1,0 +1,3 @@
+// The one source that holds the definitions for a project that builds with JARNEVON_COMPILED.
+#define JARNEVON_IMPLEMENTATION
+#include <jarnevon/jarnevon.hpp>
