@@ -81,14 +81,37 @@ Table to_rows(ImportCommand const& command, ImportedTimings const& imported) {
   return table;
 }
 
+/// `fresh`, with its fields in the order in which `table` already names them for that operation. Files whose columns
+/// are in different orders then give rows of the same problems.
+Table in_field_order_of(Table const& table, Table const& fresh) {
+  std::vector<std::string_view> order;
+  table.for_each_problem([&](std::span<Row const> rows) {
+    if (rows.front().kind != RowKind::imported || rows.front().operation != fresh.rows().front().operation) return;
+    for (auto const& field : or_throw(split_assignments(rows.front().workload))) {
+      if (std::ranges::find(order, field.name) == order.end()) order.push_back(field.name);
+    }
+  });
+  Table ordered;
+  for (auto row : fresh.rows()) {
+    auto fields = or_throw(split_assignments(row.workload));
+    std::ranges::stable_sort(fields, {}, [&](Assignment const& field) { return std::ranges::find(order, field.name); });
+    std::string workload;
+    for (auto const& field : fields) workload += concat(workload.empty() ? "" : ";", field.name, "=", field.value);
+    row.workload = workload;
+    ordered.add(row);
+  }
+  return ordered;
+}
+
 void import_timings(Context const& context, ImportCommand const& command, ImportedTimings const& imported) {
   if (imported.timings.empty()) throw InputError{located(command.path, 0, "there are no timings")};
   auto const fresh = to_rows(command, imported);
-  std::set<decltype(Row{}.identity())> replaced;
-  for (auto const& row : fresh.rows()) replaced.insert(row.identity());
   auto const error = update_table(command.output, [&](Table& table) {
+    auto const added = in_field_order_of(table, fresh);
+    std::set<decltype(Row{}.identity())> replaced;
+    for (auto const& row : added.rows()) replaced.insert(row.identity());
     table.remove_if([&](Row const& row) { return replaced.contains(row.identity()); });
-    table.add(fresh);
+    table.add(added);
   });
   if (!error.empty()) throw InputError{error};
   context.notice(concat("imported ", std::to_string(fresh.rows().size()), " rows of ", fresh.rows().front().operation,

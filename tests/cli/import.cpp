@@ -37,6 +37,14 @@ TEST_CASE("an imported operation answers without kernels, whatever its name") {
   CHECK(succeed({"table", "check", table, "--json"}).json()["invalid"] == 0);
 }
 
+TEST_CASE("timings whose columns are in another order replace and join the rows of the same problems") {
+  test::TemporaryFolder const folder;
+  auto const table = folder.path("t.csv");
+  succeed({"import", folder.write("a.csv", "n,m,candidate,time_us\n1,2,x,9\n"), "-o", table, "--op", "op"});
+  succeed({"import", folder.write("b.csv", "m,n,candidate,time_us\n2,1,x,7\n2,1,y,8\n"), "-o", table, "--op", "op"});
+  CHECK(folder.read("t.csv") == imported("n,m,candidate,time_us\n1,2,x,7\n1,2,y,8\n", {"--op", "op"}));
+}
+
 TEST_CASE("a CSV of timings as people save it") {
   auto const clean = imported("n,var,candidate,time_us\n1000,0.5,a;b=1,2.25\n");
   CHECK(imported("\xef\xbb\xbfResults\r\n\r\nN;Var;Candidate;Time_us\r\n1,0E+03;0,5;\"a;b=1\";2,25\r\n;;;\r\n") ==
