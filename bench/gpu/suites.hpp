@@ -42,10 +42,10 @@ inline std::vector<Suite> suites() {
        {"n=1021;value_bytes=4", "n=9001;type=f32;descending=true;in_place=true;skip_low_bits=8", "n=500;type=u64"},
        {"n=16777216", "n=8388608;value_bytes=4", "n=4000", "n=1000000", "n=8388608;type=u64", "n=100000;value_bytes=4",
         "n=4000000;type=u64;value_bytes=4", "n=16777216;skip_high_bits=16"}},
+      // The checks bring no BLAS handle, because a default one may allocate, which capture forbids.
       {"gemm",
        0.8,
-       {"m=132;n=68;k=20;blas=true", "m=2;n=36;k=516;type=f64;blas=true",
-        "m=36;n=4;k=520;type=f16;trans_a=true;blas=true"},
+       {"m=132;n=68;k=20", "m=2;n=36;k=516;type=f64", "m=36;n=4;k=520;type=f16;trans_a=true"},
        {"m=2048;n=2048;k=2048;blas=true", "m=4096;n=4096;k=4096;blas=true", "m=512;n=512;k=512;blas=true",
         "m=1760;n=128;k=1760;blas=true", "m=3072;n=768;k=4096;trans_b=true;blas=true",
         "m=1024;n=1024;k=1024;trans_a=true;blas=true", "m=256;n=256;k=32768;blas=true", "m=4096;n=1;k=4096;blas=true",

@@ -56,7 +56,8 @@ struct Gemm {
   }
 };
 
-/// Runs the decision's candidate on `stream`. It does not allocate, wait or read back, so it can be captured.
+/// Runs the decision's candidate on `stream`. It does not allocate, wait or read back, so it can be captured. With
+/// a BLAS candidate, that is up to the handle.
 ///
 /// `decision` must have been made for `workload_of(arguments)`.
 template <class Op, std::uint64_t Edition, class T>

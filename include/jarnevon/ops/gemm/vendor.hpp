@@ -16,7 +16,8 @@
 #endif
 
 // Both candidates exist in every build, so that any build can check and explain a table from any device. They run on
-// the caller's handle, with its workspace and modes, and leave it set to the call's stream.
+// the caller's handle, with its workspace and modes, and leave it set to the call's stream. A handle has one
+// scratch buffer, so streams that may run at once must not share it.
 namespace jarnevon::detail {
 
 constexpr Support blas_supports(GemmShape const& shape, bool linked) {

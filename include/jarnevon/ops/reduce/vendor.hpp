@@ -13,6 +13,20 @@
 #include <cub/device/device_reduce.cuh>
 #endif
 
+namespace jarnevon::detail {
+
+/// The vendors size their partial results by what the operator returns, and the workspace is sized by `T`.
+template <class T, class Combine>
+struct CombineAs {
+  Combine combine;
+
+  JARNEVON_HOST_DEVICE T operator()(T const& left, T const& right) const {
+    return static_cast<T>(combine(left, right));
+  }
+};
+
+}  // namespace jarnevon::detail
+
 // Both candidates exist in every build, so that any build can check and explain a table from any device. Selection
 // never calls the driver, so each gives an upper bound on its workspace.
 namespace jarnevon::reduction {
@@ -45,9 +59,9 @@ struct Rocprim {
       using Config =
           rocprim::reduce_config<256, items_per_thread(sizeof(T)), rocprim::block_reduce_algorithm::using_warp_reduce>;
       std::size_t bytes = call.workspace.size();
-      return detail::gpu::status_of(
-          rocprim::reduce<Config>(call.workspace.data(), bytes, arguments.input, arguments.output, arguments.initial,
-                                  static_cast<std::size_t>(arguments.n), arguments.combine, call.stream));
+      return detail::gpu::status_of(rocprim::reduce<Config>(
+          call.workspace.data(), bytes, arguments.input, arguments.output, arguments.initial,
+          static_cast<std::size_t>(arguments.n), detail::CombineAs<T, Combine>{arguments.combine}, call.stream));
     }
 #endif
     return {StatusCode::invalid_argument, "rocPRIM needs the hip backend"};
@@ -77,9 +91,9 @@ struct Cub {
 #if defined(__CUDACC__) && !defined(__HIP__)
     if constexpr (sizeof(T) <= 64) {
       std::size_t bytes = call.workspace.size();
-      return detail::gpu::status_of(cub::DeviceReduce::Reduce(call.workspace.data(), bytes, arguments.input,
-                                                              arguments.output, arguments.n, arguments.combine,
-                                                              arguments.initial, call.stream));
+      return detail::gpu::status_of(
+          cub::DeviceReduce::Reduce(call.workspace.data(), bytes, arguments.input, arguments.output, arguments.n,
+                                    detail::CombineAs<T, Combine>{arguments.combine}, arguments.initial, call.stream));
     } else
 #endif
     {
