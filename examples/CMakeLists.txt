@@ -8,7 +8,7 @@ endif()
 if(NOT JARNEVON_BACKEND STREQUAL "hip")
   include_directories(no_gpu)
 endif()
-jarnevon_use(ops cli)
+jarnevon_use(compiled ops cli)
 
 add_executable(00_select 00_select.cpp)
 target_link_libraries(00_select PRIVATE jarnevon::core)
@@ -18,7 +18,7 @@ jarnevon_kernel_sources(01_wrap_kernel 01_wrap_kernel.cpp)
 
 add_executable(02_tune)
 jarnevon_kernel_sources(02_tune 02_tune.cpp)
-target_link_libraries(02_tune PRIVATE jarnevon::cli)
+target_link_libraries(02_tune PRIVATE jarnevon::cli jarnevon::compiled)
 
 add_executable(03_embed_table 03_embed_table.cpp)
 target_link_libraries(03_embed_table PRIVATE jarnevon::core)
@@ -27,10 +27,11 @@ jarnevon_add_coverage_test(example.coverage TUNER 02_tune TABLE row_sum/tuned.cs
 
 add_executable(04_rocprim)
 jarnevon_kernel_sources(04_rocprim 04_rocprim.cpp)
-target_link_libraries(04_rocprim PRIVATE jarnevon::ops)
+target_link_libraries(04_rocprim PRIVATE jarnevon::compiled jarnevon::ops)
 
 add_executable(05_hot_shapes)
 jarnevon_kernel_sources(05_hot_shapes 05_hot_shapes.cpp)
+target_link_libraries(05_hot_shapes PRIVATE jarnevon::compiled)
 
 add_executable(06_field_kinds 06_field_kinds.cpp)
 target_link_libraries(06_field_kinds PRIVATE jarnevon::core)
@@ -38,6 +39,7 @@ target_link_libraries(06_field_kinds PRIVATE jarnevon::core)
 add_executable(07_split)
 jarnevon_kernel_sources(07_split 07_split.cpp)
 jarnevon_split_source(07_split row_sum/part.cpp PARTS 2)
+target_link_libraries(07_split PRIVATE jarnevon::compiled)
 
 add_executable(conjugate_gradient)
 jarnevon_kernel_sources(conjugate_gradient conjugate_gradient.cpp)

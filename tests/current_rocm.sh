@@ -29,6 +29,12 @@ if ! chroot "$root" dpkg -s "${packages[@]}" &>/dev/null; then
   DEBIAN_FRONTEND=noninteractive chroot "$root" apt-get install -y --no-install-recommends "${packages[@]}"
 fi
 
+# The vendors' libraries take 6 GB, and compiling needs only their headers.
+if [[ ! -d $root/jarnevon/vendors ]]; then
+  chroot "$root" bash -euc 'cd "$(mktemp -d)"; apt-get download librocblas-dev librocfft-dev librocsparse-dev
+    for package in *.deb; do dpkg -x "$package" unpacked; done; mkdir -p /jarnevon; mv unpacked /jarnevon/vendors'
+fi
+
 # Times are kept, so a later run rebuilds only what changed.
 rm -rf "$root/jarnevon/source"
 mkdir -p "$root/jarnevon/source"
@@ -42,8 +48,13 @@ inside() {
 
   echo "== every header"
   (cd source/include && find jarnevon -name '*.hpp' -not -path '*/backend/host/*' | sort | sed 's/.*/#include <&>/') >headers.cpp
-  clang++-21 -std=c++20 -x hip "${targets[@]/#/--offload-arch=}" -fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Wconversion \
-    -Wno-sign-conversion -Werror -Isource/include $(pkgconf --cflags cbc | sed 's/-I/-isystem /g') headers.cpp
+  check=(clang++-21 -std=c++20 -x hip -fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    -Werror -Isource/include)
+  "${check[@]}" "${targets[@]/#/--offload-arch=}" $(pkgconf --cflags cbc | sed 's/-I/-isystem /g') headers.cpp
+
+  echo "== the calls of rocBLAS, rocFFT and rocSPARSE"
+  "${check[@]}" "--offload-arch=${targets[0]}" -isystem vendors/usr/include -Isource/src -DJARNEVON_ROCBLAS \
+    source/src/builtin/gemm.cpp source/bench/gpu/{fft,spmv}_baseline.cpp
 
   echo "== the built-in operations and the examples"
   cmake -S source -B build "${compilers[@]}" -DCMAKE_HIP_FLAGS=-O1 -DJARNEVON_BUILD_TESTS=ON -DJARNEVON_WERROR=ON

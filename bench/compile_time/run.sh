@@ -21,12 +21,13 @@ compile() {
     -o "$work/$1.o" 2>&3; } 3>&2 2>>"$work/$1.times"
 }
 
-with_kernels=(by_hand dispatch select selector_compiled selector_header_only)
+with_kernels=(by_hand dispatch select selector_compiled select_header_only selector_header_only)
 for ((round = 1; round <= rounds; ++round)); do
   compile by_hand by_hand.cpp
   compile dispatch with_dispatch.cpp
   compile select with_select.cpp
   compile selector_compiled with_selector.cpp -DJARNEVON_COMPILED
+  compile select_header_only with_select.cpp -include jarnevon/jarnevon.hpp
   compile selector_header_only with_selector.cpp
   compile implementation ../../src/compiled/implementation.cpp -Wno-unused-command-line-argument -x c++
 done

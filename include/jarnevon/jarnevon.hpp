@@ -1,9 +1,8 @@
 #pragma once
 
-// Selection, tables and profiles. It needs Boost.Hana and the standard library: nothing to link, no GPU header, and
+// Selection, tables and recording. It needs Boost.Hana and the standard library: nothing to link, no GPU header, and
 // neither exceptions nor RTTI. An embedded table's header adds what reads it at compile time.
 #include <jarnevon/core/core.hpp>
 #include <jarnevon/core/cost.hpp>
 #include <jarnevon/core/trace.hpp>
-#include <jarnevon/profile/file.hpp>
 #include <jarnevon/runtime/selector.hpp>

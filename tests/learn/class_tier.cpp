@@ -74,7 +74,7 @@ TEST_CASE("classes rank every candidate, and a favourite that cannot run gives w
 
 TEST_CASE("a class decision gives its evidence") {
   auto const decision = selector_for(fitted()).select(sixteen_a_row);
-  auto const evidence = choice_of(decision).evidence;
+  auto const evidence = jv::detail::choice_of(decision).evidence;
   CHECK(evidence.workloads >= 10);
   CHECK(evidence.workloads < 200);
   CHECK(evidence.permille > 950);

@@ -1,4 +1,5 @@
 #include <jarnevon/profile/detail/summarize.hpp>
+#include <jarnevon/profile/file.hpp>
 
 #include "support/toy.hpp"
 

@@ -138,8 +138,8 @@ constexpr bool check_operation() {
 }  // namespace detail
 
 /// A struct of parameters with a `name` and a `score` for `Workload`.
-template <class S, class Workload>
-concept StrategyFor = detail::check_strategy<S, Workload, false>();
+template <class Strategy, class Workload>
+concept StrategyFor = detail::check_strategy<Strategy, Workload, false>();
 
 /// A struct with a `name`, a `Workload` and a space of `candidates`, each of them a `StrategyFor` that workload.
 template <class Op>

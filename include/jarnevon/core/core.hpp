@@ -1,7 +1,7 @@
 #pragma once
 
-// Operations, the scorers' choice and dispatch, without tables or the Selector. It compiles several times faster than
-// jarnevon.hpp, so it is the header for sources that hold kernels, which a GPU compiler reads once for each target.
+// Operations, the scorers' choice and dispatch, without tables or the Selector. It is the lightest header for sources
+// that hold kernels, which a GPU compiler reads once for each target.
 #include <jarnevon/core/dispatch.hpp>
 #include <jarnevon/core/presets.hpp>
 #include <jarnevon/core/select.hpp>

@@ -8,6 +8,15 @@
 
 namespace jarnevon {
 
+namespace detail {
+
+template <class AnyDecision>
+constexpr Choice const& choice_of(AnyDecision const& decision) {
+  return decision.choice_;
+}
+
+}  // namespace detail
+
 /// Which candidate serves a call, and why; or, when it is false, why none does. It owns no memory and makes no text
 /// until it is printed.
 template <class Op, std::uint64_t Edition = detail::Checked<Op>::edition>
@@ -50,10 +59,10 @@ class [[nodiscard]] Decision {
   constexpr Device const& device() const { return device_; }
   constexpr Requirements requirements() const { return {max_workspace_bytes_, determinism_}; }
 
-  /// For the library.
-  friend constexpr detail::Choice const& choice_of(Decision const& decision) { return decision.choice_; }
-
  private:
+  template <class AnyDecision>
+  friend constexpr detail::Choice const& detail::choice_of(AnyDecision const& decision);
+
   static constexpr detail::OperationInfo const& info() { return detail::operation_info<Op>; }
 
   detail::Choice choice_;

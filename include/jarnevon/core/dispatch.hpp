@@ -52,7 +52,7 @@ JARNEVON_INLINE constexpr decltype(auto) with_index(std::size_t index, Visitor c
 /// has no way to report that nothing ran, so the program aborts with the reason.
 template <class Op, std::uint64_t Edition, class Visitor>
 JARNEVON_INLINE constexpr decltype(auto) dispatch(Decision<Op, Edition> const& decision, Visitor&& visit) {
-  auto const& choice = choice_of(decision);
+  auto const& choice = detail::choice_of(decision);
   if (!decision) {
     if constexpr (std::is_same_v<decltype(visit(detail::CandidateAt<Op, 0>{})), Status>) {
       return Status{StatusCode::no_candidate, choice.reason};

@@ -70,7 +70,7 @@ inline constexpr bool is_one_of<OneOf<Types...>> = true;
 
 }  // namespace detail
 
-template <auto Choice>
-using Type = typename decltype(detail::chosen_type<Choice.index>(Choice))::type;
+template <auto Field>
+using Type = typename decltype(detail::chosen_type<Field.index>(Field))::type;
 
 }  // namespace jarnevon

@@ -24,7 +24,7 @@ struct Part {
 template <std::size_t Count, class Op, std::uint64_t Edition, class Visitor>
 JARNEVON_INLINE constexpr decltype(auto) with_part(Decision<Op, Edition> const& decision, Visitor&& visit) {
   return detail::with_index<Count>(
-      decision ? static_cast<std::size_t>(choice_of(decision).index) % Count : 0,
+      decision ? static_cast<std::size_t>(detail::choice_of(decision).index) % Count : 0,
       [&](auto index) -> decltype(auto) { return visit(Part<decltype(index)::value, Count>{}); });
 }
 
@@ -33,7 +33,7 @@ template <class P, class Op, std::uint64_t Edition, class Visitor>
 JARNEVON_INLINE constexpr decltype(auto) dispatch_part(Decision<Op, Edition> const& decision, Visitor&& visit) {
   constexpr auto candidates = detail::Catalog<Op>::count;
   static_assert(P::count <= candidates, "jarnevon: the operation has fewer candidates than parts");
-  auto const& choice = choice_of(decision);
+  auto const& choice = detail::choice_of(decision);
   auto const index = static_cast<std::size_t>(choice.index);
   if (!decision || index % P::count != P::index) {
     char const* const reason = decision ? "its candidate belongs to another part" : choice.reason;

@@ -18,7 +18,7 @@ template <class Op, std::uint64_t Edition>
 std::string to_string(Decision<Op, Edition> const& decision) {
   auto const words = detail::encode(decision.workload());
   return detail::trace(detail::operation_info<Op>, {words, decision.device(), decision.requirements()},
-                       choice_of(decision));
+                       detail::choice_of(decision));
 }
 
 template <class Traits, class Op, std::uint64_t Edition>

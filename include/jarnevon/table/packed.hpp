@@ -1,14 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <span>
-#include <string_view>
 
-#include <jarnevon/core/detail/hash.hpp>
-#include <jarnevon/core/detail/word.hpp>
-#include <jarnevon/table/detail/class_forest.hpp>
+#include <jarnevon/table/detail/packed_classes.hpp>
 #include <jarnevon/table/summary.hpp>
 
 namespace jarnevon {
@@ -18,68 +13,13 @@ namespace detail {
 /// A generated header states the version that it was written for.
 inline constexpr int packed_version = 1;
 
-/// A candidate as rows name it.
-struct Variant {
-  std::string_view id;
-  int revision;
-};
-
-/// The time of a row whose candidate failed.
-inline constexpr std::uint32_t failed_time = 0;
-
-/// The problems of one operation and device whose workloads name the same fields, with a hash index over them.
-/// It is made of integer arrays because those stay within compilers' constexpr limits at any size.
-struct Sheet {
-  std::string_view operation = {};
-  std::string_view device = {};
-  bool imported = false;
-  std::span<std::string_view const> columns = {};
-  std::span<Variant const> variants = {};
-  std::span<Word const> keys = {};                   ///< A word for each column of each problem.
-  std::span<std::uint32_t const> starts = {};        ///< Where each problem's rows begin, and where the last one's end.
-  std::span<std::uint32_t const> row_variants = {};  ///< Each problem's rows are in the order in which they serve.
-  std::span<std::uint32_t const> row_times_ns = {};
-  std::span<std::uint32_t const> slots = {};  ///< Open addressing: `tag_of` with a problem's number plus one, or 0.
-
-  constexpr std::size_t problems() const { return starts.size() - 1; }
-  constexpr Words key(std::size_t problem) const { return keys.subspan(problem * columns.size(), columns.size()); }
-
-  /// Bits of the hash above a problem's number, so that a workload without rows rarely costs a look at another's key.
-  constexpr std::uint32_t tag_of(std::uint64_t hash) const {
-    return static_cast<std::uint32_t>((hash >> 32) & ~(slots.size() - 1));
-  }
-
-  /// The number of the problem with this key, or `problems()`.
-  constexpr std::size_t find(Words wanted) const {
-    auto const mask = slots.size() - 1;
-    auto const hash = hash_words(wanted);
-    for (auto slot = hash & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
-      auto const number = slots[slot] ^ tag_of(hash);
-      if (number <= mask && std::equal(wanted.begin(), wanted.end(), key(number - 1).begin())) return number - 1;
-    }
-    return problems();
-  }
-};
-
-/// The classes of one operation and device.
-struct PackedClasses {
-  std::string_view operation = {};
-  std::string_view device = {};
-  bool imported = false;
-  std::span<std::string_view const> names = {};  ///< Of the inputs, and then of the key's other fields.
-  std::span<Variant const> variants = {};        ///< For each lane.
-  std::span<std::int16_t const> base_costs = {};
-  ClassInputs inputs = {};
-  ClassForest forest = {};
-};
-
 }  // namespace detail
 
 /// A table as look-up reads it. `jarnevon embed` writes one as constexpr data, and `load_table` builds one from a file.
 struct PackedTable {
-  std::span<detail::Sheet const> sheets = {};
-  Summary summary = {};  ///< Of the profile that it was tuned from, if any.
-  std::span<detail::PackedClasses const> classes = {};
+  std::span<detail::Sheet const> sheets = {};           ///< For the library.
+  Summary summary = {};                                 ///< Of the profile that it was tuned from, if any.
+  std::span<detail::PackedClasses const> classes = {};  ///< For the library.
 
   /// Distinct combinations of operation, device and workload.
   constexpr std::size_t problems() const {

@@ -30,6 +30,7 @@ using RunOnce = std::function<void()>;
 template <class T>
 class FixtureBuffer {
  public:
+  /// For the library.
   FixtureBuffer(detail::GuardedBuffer const& buffer, std::size_t const& current)
       : buffer_(&buffer), current_(&current) {}
 
@@ -47,6 +48,7 @@ class FixtureBuffer {
 /// A buffer's address is a multiple of `alignment` and, below 256, of no higher power of two.
 class Fixture {
  public:
+  /// For the library.
   Fixture(Device const& device, std::string file) : device_(device), file_(std::move(file)) {}
   Fixture(Fixture const&) = delete;
   Fixture& operator=(Fixture const&) = delete;

@@ -63,6 +63,9 @@ inline std::string toolchain() {
   auto const version = [](int major, int minor) { return std::to_string(major) + "." + std::to_string(minor); };
 #if defined(__HIP__)
   return "hip-" + version(HIP_VERSION_MAJOR, HIP_VERSION_MINOR) + "+clang-" + version(__clang_major__, __clang_minor__);
+#elif defined(__clang__) && !defined(__NVCC__)
+  return "cuda-" + version(CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10) + "+clang-" +
+         version(__clang_major__, __clang_minor__);
 #else
   return "cuda-" + version(__CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__);
 #endif

@@ -22,6 +22,7 @@ class Thread {
     std::int64_t workgroups;
     int subgroup_size;
   };
+  /// For the library.
   Thread(detail::host::Workgroup& group, Position const& position) : group_(&group), at_(position) {}
 
   /// Within the workgroup.

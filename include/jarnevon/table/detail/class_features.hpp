@@ -9,6 +9,7 @@
 
 #include <jarnevon/core/detail/attributes.hpp>
 #include <jarnevon/core/detail/field.hpp>
+#include <jarnevon/table/detail/packed_classes.hpp>
 
 // What the classes see of a workload. Fitting and look-up share this code, and it computes in integers, so a workload
 // has the same features on every compiler. Stored classes depend on it: a change needs a new `class_format`.
@@ -66,25 +67,6 @@ struct InputSlot {
 };
 
 using InputSlots = std::array<InputSlot, max_class_inputs>;
-
-/// One value that was measured for a symbolic input.
-struct ClassSymbol {
-  Word word = 0;
-  std::uint32_t input = 0;
-};
-
-/// The inputs of the classes, numbers first, and the part of the shape space in which they were measured.
-struct ClassInputs {
-  std::uint32_t numbers = 0;
-  std::uint32_t paired = 0;  ///< How many of the first numbers also give their products and ratios.
-  std::uint32_t symbolic = 0;
-  std::span<ClassSymbol const> symbols = {};
-
-  /// Up to 64 boxes cover what was measured. For each number and octave, this has a bit for each box within reach.
-  std::span<std::uint64_t const> reach = {};
-
-  constexpr std::size_t feature_count() const { return 2 + 2 * numbers + paired * (paired - 1) + symbols.size(); }
-};
 
 /// A feature is below 2^32 and a multiple of `feature_unit`, so that a tree can add it to a whole node.
 using Feature = std::uint64_t;

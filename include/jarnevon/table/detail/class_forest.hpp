@@ -11,15 +11,11 @@
 #include <jarnevon/core/detail/operation_info.hpp>
 #include <jarnevon/table/detail/class_features.hpp>
 
-// The fitted trees in the form that look-up reads, from a loaded table or an embedded one.
+// Walks the fitted trees.
 namespace jarnevon::detail {
 
 inline constexpr std::size_t class_trees = 12;  // As many as x86-64 has registers to walk at once.
 inline constexpr std::size_t max_class_depth = 8;
-
-/// A lane is a candidate that the trees rank. Leaves are padded to whole blocks, which compilers add as vectors.
-inline constexpr std::size_t max_lanes = 64;
-inline constexpr std::size_t lane_block = 16;
 
 /// What a leaf can charge a lane: four leaves add up within a byte.
 inline constexpr int max_leaf_cost = 63;
@@ -34,11 +30,6 @@ struct Split {
 };
 
 inline constexpr std::uint32_t max_threshold = (1U << 24) - 1;
-
-/// From the top: 32 bits for the left child, 24 for what the threshold lacks to its maximum, 8 for the feature. Adding
-/// the feature's value carries into the child exactly when it is above the threshold, so a step needs no comparison.
-/// A leaf is its own child and reads feature 0, which is zero; its middle bits say where its costs are.
-using Node = std::uint64_t;
 
 constexpr Node split_node(Split split, std::size_t left_child) {
   return Node{left_child} << 32 | Node{max_threshold - split.threshold} << 8 | split.feature;
@@ -55,17 +46,6 @@ constexpr Split split_of(Node node) {
 constexpr std::size_t child_of(Node node, Features const& features) {
   return left_child_of(node + features[feature_of(node)]);
 }
-
-struct ClassForest {
-  std::uint32_t depth = 0;
-  std::uint32_t lanes = 0;
-
-  std::span<Node const> nodes = {};  ///< The roots come first, then the rest of each tree in turn.
-  std::span<std::uint8_t const> leaves = {};
-  std::span<ClassEvidence const> evidence = {};  ///< For the first tree's leaves, by node.
-
-  constexpr std::size_t padded_lanes() const { return (lanes + lane_block - 1) / lane_block * lane_block; }
-};
 
 struct ReachedLeaves {
   std::size_t first = 0;  ///< The node at which the first tree ends.

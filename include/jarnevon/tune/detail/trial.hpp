@@ -33,8 +33,8 @@ struct Figure {
 };
 
 struct TrialOptions {
-  std::size_t rotating_bytes =
-      0;                  ///< Copies of the buffers fill at least this, and successive launches cycle through them.
+  /// Copies of the buffers fill at least this, and successive launches cycle through them.
+  std::size_t rotating_bytes = 0;
   bool captured = false;  ///< Verify under stream capture.
 };
 
@@ -69,7 +69,7 @@ struct Platform {
 
 namespace jarnevon {
 
-/// An operation with the means to run it: what a tuner takes. Make one with `tunable`.
+/// An operation with the means to run it: what a tuner takes. Make one with `tunable`; its members are for the library.
 struct Tunable {
   detail::OperationInfo const* operation = nullptr;
   detail::Platform platform = {};
