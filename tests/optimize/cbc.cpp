@@ -59,6 +59,24 @@ TEST_CASE("the solver agrees with brute force, and so does its LP file") {
   }
 }
 
+TEST_CASE("the solver takes programs of one or two rows") {
+  for (unsigned seed = 0; seed < 600; ++seed) {
+    CAPTURE(seed);
+    jv::Random random{seed};
+    milp::Program program;
+    for (int i = 0; i < 2; ++i) program.add_binary("x", random.real(-1, 1));
+    for (auto left = random.integer(1, 2); left > 0; --left) {
+      std::vector<milp::Term> terms;
+      for (int i = 0; i < 2; ++i) {
+        if (random.integer(0, 3) > 0) terms.push_back({i, random.real(-1, 1)});
+      }
+      program.require("row", terms, milp::Relation::at_most, random.real(0, 1));
+    }
+    CHECK(solve(program, {.cuts = seed % 2 == 0, .heuristics = seed % 3 == 0}).objective ==
+          test::Approx(brute_force(program)));
+  }
+}
+
 TEST_CASE("the solver tells infeasible from out of time") {
   milp::Program program = knapsacks(100, 30, 1);
   program.start.resize(100);

@@ -88,6 +88,7 @@ void compare_seeds(int first, int last) {
 }
 
 TEST_CASE("pruning agrees with brute force for every budget and objective") { compare_seeds(1, 40); }
+TEST_CASE("pruning survives a program that presolving would shrink to two rows") { compare_seeds(870, 870); }
 TEST_CASE("pruning agrees with brute force on a thousand tables", "[.exhaustive]") { compare_seeds(41, 1000); }
 
 /// Pure noise, on which the linear relaxation is weak and local search gets stuck.

@@ -9,7 +9,6 @@
 
 #include <CbcHeuristic.hpp>
 #include <CbcHeuristicDiveCoefficient.hpp>
-#include <CbcHeuristicRINS.hpp>
 #include <CbcModel.hpp>
 #include <CglGomory.hpp>
 #include <CglKnapsackCover.hpp>
@@ -47,7 +46,13 @@ inline void load(OsiClpSolverInterface& solver, Program const& program) {
     row_lower.push_back(lowest(row));
     row_upper.push_back(highest(row));
   }
-  CoinPackedMatrix const matrix(false, static_cast<int>(costs.size()), static_cast<int>(program.rows.size()),
+  // Clp fails an assertion of its own on fewer than three rows, so free ones fill up.
+  while (row_lower.size() < 3) {
+    starts.push_back(starts.back());
+    row_lower.push_back(-COIN_DBL_MAX);
+    row_upper.push_back(COIN_DBL_MAX);
+  }
+  CoinPackedMatrix const matrix(false, static_cast<int>(costs.size()), static_cast<int>(row_lower.size()),
                                 starts.back(), coefficients.data(), columns.data(), starts.data(), nullptr);
   solver.loadProblem(matrix, lower.data(), upper.data(), costs.data(), row_lower.data(), row_upper.data());
   for (int i = 0; i < solver.getNumCols(); ++i) {
@@ -102,13 +107,12 @@ inline void configure(CbcModel& model, Program const& program, Limits const& lim
     model.addCutGenerator(&knapsack, where_they_pay);
     model.addCutGenerator(&rounding, where_they_pay);
   }
+  // None that solves a smaller copy of the program, which could have too few rows.
   if (limits.heuristics) {
     CbcRounding rounding(model);
     CbcHeuristicDiveCoefficient diving(model);
-    CbcHeuristicRINS neighbourhood(model);
     model.addHeuristic(&rounding);
     model.addHeuristic(&diving);
-    model.addHeuristic(&neighbourhood);
   }
 }
 

@@ -63,7 +63,7 @@ class SearchWatcher : public CbcEventHandler {
   CbcAction event(CbcEvent event) override {
     if (event != node && event != treeStatus) return noAction;
     if (watch_->out_of_time()) return stop;
-    // Heuristics search restricted copies of the model, whose bounds say nothing of the whole.
+    // A copy of the model may be restricted, and its bound then says nothing of the whole.
     if (model_ == watch_->search && event == treeStatus) {
       watch_->bound = std::max(watch_->bound, model_->getBestPossibleObjValue() + watch_->offset);
     }
