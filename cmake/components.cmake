@@ -82,6 +82,10 @@ function(_jarnevon_define_backend)
   endif()
   _jarnevon_extend(core backend)
   target_link_libraries(jarnevon_backend INTERFACE ${runtime})
+  if(JARNEVON_BACKEND STREQUAL "host")
+    # Boost.Context does not compile without them.
+    target_compile_options(jarnevon_backend INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fexceptions>)
+  endif()
 endfunction()
 
 function(_jarnevon_define_ops)

@@ -85,7 +85,7 @@ tune() {
   install_package
   build_and_test -DSCALE_TUNE=ON -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"
   succeeds "my build/kernel_test"
-  printed "measured for this workload"
+  printed "reason    measured:"
 
   build
   did_not_print Measuring
