@@ -1,5 +1,8 @@
 # What examples/quickstart.sh, tests/run.sh and .ci/run share.
 
+# Where there is nvcc but no plain clang++, hipcc would hand its work to nvcc.
+export HIP_PLATFORM=amd
+
 # install_packages PACKAGE...: installs those of the Debian packages that are missing.
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then

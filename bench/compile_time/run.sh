@@ -5,7 +5,7 @@
 #
 # Prints each case's least CPU time. Fails if an object does not hold exactly the switch's 64 kernels.
 set -euo pipefail
-export LC_ALL=C
+export LC_ALL=C HIP_PLATFORM=amd
 here=$(cd "$(dirname "$0")" && pwd)
 rounds=${1:-3}
 targets=("${@:2}")
