@@ -43,5 +43,6 @@ target_link_libraries(07_split PRIVATE jarnevon::compiled)
 
 add_executable(conjugate_gradient)
 jarnevon_kernel_sources(conjugate_gradient conjugate_gradient.cpp)
+target_link_libraries(conjugate_gradient PRIVATE jarnevon::compiled)
 
 add_subdirectory(pruning)

@@ -2,6 +2,7 @@
 function(add_product_library target)
   add_library(${target} OBJECT ${ARGN})
   jarnevon_kernel_sources(${target} library.cpp)
+  target_link_libraries(${target} PUBLIC jarnevon::compiled)
 endfunction()
 if(JARNEVON_BACKEND STREQUAL "host")
   add_compile_options(-O1)  # These kernels are timed.
