@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include <jarnevon/core/detail/numbers.hpp>
+
 #include "support/toy_operation.hpp"
 
 namespace {
