@@ -1,6 +1,7 @@
 #include "explain.hpp"
 
 #include <jarnevon/table/detail/full_ranking.hpp>
+
 #include "output.hpp"
 
 namespace jarnevon::cli {

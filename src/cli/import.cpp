@@ -93,10 +93,8 @@ Table in_field_order_of(Table const& table, Table const& fresh) {
   });
   Table ordered;
   for (auto row : fresh.rows()) {
-    auto fields = or_throw(split_assignments(row.workload));
-    std::ranges::stable_sort(fields, {}, [&](Assignment const& field) { return std::ranges::find(order, field.name); });
-    std::string workload;
-    for (auto const& field : fields) workload += concat(workload.empty() ? "" : ";", field.name, "=", field.value);
+    auto const workload =
+        with_fields_sorted(row.workload, [&](std::string_view name) { return std::ranges::find(order, name); });
     row.workload = workload;
     ordered.add(row);
   }

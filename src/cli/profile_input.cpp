@@ -1,5 +1,7 @@
 #include "profile_input.hpp"
 
+#include <functional>
+
 #include <jarnevon/profile/detail/file.hpp>
 #include <jarnevon/table/detail/lookup.hpp>
 #include <jarnevon/table/detail/pack.hpp>
@@ -10,19 +12,6 @@
 namespace jarnevon::cli {
 
 using namespace detail;
-
-namespace {
-
-/// So that files with their columns in different orders add up.
-std::string in_name_order(std::string const& workload) {
-  auto fields = or_throw(split_assignments(workload));
-  std::ranges::sort(fields, {}, &Assignment::name);
-  std::string sorted;
-  for (auto const& field : fields) append_field(sorted, field.name, field.value);
-  return sorted;
-}
-
-}  // namespace
 
 std::string stem_of(std::string const& path) {
   auto const name = path.substr(path.rfind('/') + 1);
@@ -49,7 +38,8 @@ Profile open_profile(Context const& context, std::string const& path, std::strin
   for_each_workload_row(path, text, {landmark}, ignored_columns, [&](CsvReader& csv, std::string const& workload) {
     if (landmark == "calls" && csv["calls"].empty()) throw InputError{"calls is empty"};
     auto const calls = landmark == "calls" ? or_throw(csv.count(csv.column("calls"))) : 1;
-    if (!add_usage(profile, {operation, in_name_order(workload)}, {calls, calls})) {
+    // By name, so that files with their columns in different orders add up.
+    if (!add_usage(profile, {operation, with_fields_sorted(workload, std::identity{})}, {calls, calls})) {
       throw InputError{"the calls of this shape pass 2^64 - 1"};
     }
   });

@@ -114,8 +114,9 @@ class PlanRunner {
     constexpr auto ordering = detail::EventKind::ordering;
     for (Block const& block : blocks_) {
       for (int const stream : block.side_streams) {
-        while (std::ssize(streams_) < stream)
+        while (std::ssize(streams_) < stream) {
           JARNEVON_TRY(streams_.emplace_back().create(detail::StreamKind::independent));
+        }
       }
       while (step_done_.size() < block.steps.size()) JARNEVON_TRY(step_done_.emplace_back().create(ordering));
     }

@@ -89,8 +89,9 @@ inline void configure(CbcModel& model, Program const& program, Limits const& lim
     model.setMaximumCutPasses(until_none_is_violated);
     // If bounds and rows hold only whole numbers, CBC takes the objective for one, although later rows may be real.
     for (int i = 0; i < model.getNumCols(); ++i) {
-      if (!program.variables[i].integer && program.variables[i].cost != 0)
+      if (!program.variables[i].integer && program.variables[i].cost != 0) {
         model.solver()->setColLower(i, model.getColLower()[i] - resolution);
+      }
     }
     // Strong branching would spend its time on relaxations that lack those rows.
     model.setNumberStrong(0);
