@@ -47,7 +47,7 @@ TEST_CASE("a stale, damaged or missing plan gives program order and the reason")
 
 TEST_CASE("the timeline shows names as text, and calls its times predicted") {
   std::string const svg = jv::detail::timeline_svg(make_graph(), make_plan());
-  CHECK_THAT(svg, contains("=a, \"b\" &lt;c&gt;") && !contains("<c>") && contains("Predicted: 2400.0") &&
+  CHECK_THAT(svg, contains("=a, &quot;b&quot; &lt;c&gt;") && !contains("<c>") && contains("Predicted: 2400.0") &&
                       contains("stream 1"));
 }
 

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <cstddef>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <jarnevon/core/detail/numbers.hpp>
 #include <jarnevon/graph/detail/control_flow.hpp>
 #include <jarnevon/graph/graph.hpp>
 #include <jarnevon/graph/plan.hpp>
+#include <jarnevon/learn/detail/html.hpp>
 
 namespace jarnevon::detail {
 
@@ -28,11 +28,18 @@ class TimelineDrawing {
   }
 
   [[nodiscard]] std::string svg() const {
-    return concat(R"(<svg xmlns="http://www.w3.org/2000/svg")", attribute("width", width),
-                  attribute("height", y_ + line), R"( font-family="sans-serif" font-size="12">)", "\n",
-                  "<style>.title{font-size:15px;font-weight:bold}.block{font-weight:bold}.note{fill:#555}"
-                  ".home{fill:#a6cee3;stroke:#fff}.moved{fill:#fdbf6f;stroke:#fff}line{stroke:#333}</style>\n",
-                  R"(<rect width="100%" height="100%" fill="#fff"/>)", "\n", body_, "</svg>\n");
+    auto const style = element("style",
+                               ".title{font-size:15px;font-weight:bold}.block{font-weight:bold}.note{fill:#555}"
+                               ".home{fill:#a6cee3;stroke:#fff}.moved{fill:#fdbf6f;stroke:#fff}line{stroke:#333}");
+    auto const paper = element("rect", {{"width", "100%"}, {"height", "100%"}, {"fill", "#fff"}}, {});
+    auto const document = element("svg",
+                                  {{"xmlns", "http://www.w3.org/2000/svg"},
+                                   {"width", width},
+                                   {"height", y_ + line},
+                                   {"font-family", "sans-serif"},
+                                   {"font-size", 12}},
+                                  style + paper + body_);
+    return document.markup() + "\n";
   }
 
  private:
@@ -42,19 +49,8 @@ class TimelineDrawing {
   static constexpr double line = 20;
   static constexpr double lane = 36;
 
-  static std::string attribute(std::string_view name, double value) {
-    return concat(" ", name, "=\"", format_fixed(value, 1), "\"");
-  }
-
-  static std::string escaped(std::string_view text) {
-    std::string safe;
-    for (char const c : text) safe += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string(1, c);
-    return safe;
-  }
-
-  void label(double x, double y, std::string_view style, std::string_view text) {
-    body_ +=
-        concat("<text", attribute("x", x), attribute("y", y), " class=\"", style, "\">", escaped(text), "</text>\n");
+  void label(double x, double y, char const* style, Html const& text) {
+    body_ += element("text", {{"x", x}, {"y", y}, {"class", style}}, text);
   }
 
   void draw(GraphBlock const& block, std::vector<PlanStep> const& steps) {
@@ -76,10 +72,13 @@ class TimelineDrawing {
       for (; lanes <= step.stream; ++lanes) label(margin, middle(lanes) + 4, "note", "stream " + std::to_string(lanes));
       bar(step, x_of(times.start_us[i]), middle(step.stream), has(block.operations, step.operation));
       for (int const other : step.waits) {
-        body_ +=
-            concat("<line", attribute("x1", x_of(times.start_us[other] + candidate_of(*graph_, steps[other]).time_us)),
-                   attribute("y1", middle(steps[other].stream)), attribute("x2", x_of(times.start_us[i])),
-                   attribute("y2", middle(step.stream)), "/>\n");
+        double const done_us = times.start_us[other] + candidate_of(*graph_, steps[other]).time_us;
+        body_ += element("line",
+                         {{"x1", x_of(done_us)},
+                          {"y1", middle(steps[other].stream)},
+                          {"x2", x_of(times.start_us[i])},
+                          {"y2", middle(step.stream)}},
+                         {});
       }
     }
     y_ += lanes * lane;
@@ -88,20 +87,21 @@ class TimelineDrawing {
   /// A nested `svg` element clips the name to its bar.
   void bar(PlanStep const& step, double x, double middle, bool at_home) {
     GraphCandidate const& candidate = candidate_of(*graph_, step);
-    std::string const name = escaped((*graph_)[step.operation].name);
+    std::string const& name = (*graph_)[step.operation].name;
+    double const length = std::max(candidate.time_us * pixels_per_us_, 2.0);
     double const height = (lane - 2) * (1 + candidate.share) / 2;
-    body_ += concat("<svg", attribute("x", x), attribute("y", middle - (height / 2)),
-                    attribute("width", std::max(candidate.time_us * pixels_per_us_, 2.0)), attribute("height", height),
-                    "><title>", name, ": ", escaped(candidate.id), ", ", format_fixed(candidate.time_us, 1), " µs, ",
-                    std::to_string(candidate.workspace_bytes),
-                    R"( bytes</title><rect width="100%" height="100%" class=")", at_home ? "home" : "moved",
-                    R"("/><text x="4")", attribute("y", (height / 2) + 4), ">", name, "</text></svg>\n");
+    auto const tooltip = element("title", concat(name, ": ", candidate.id, ", ", format_fixed(candidate.time_us, 1),
+                                                 " µs, ", std::to_string(candidate.workspace_bytes), " bytes"));
+    auto const box =
+        element("rect", {{"width", "100%"}, {"height", "100%"}, {"class", at_home ? "home" : "moved"}}, {});
+    body_ += element("svg", {{"x", x}, {"y", middle - (height / 2)}, {"width", length}, {"height", height}},
+                     tooltip + box + element("text", {{"x", 4}, {"y", (height / 2) + 4}}, name));
   }
 
   Graph const* graph_;
   double pixels_per_us_ = 0;
   double y_ = line + 4;
-  std::string body_;
+  Html body_;
 };
 
 /// The plan's predicted timeline, as an SVG document.

@@ -8,7 +8,7 @@
 
 #include <jarnevon/core/detail/numbers.hpp>
 
-// The few pieces of HTML and SVG that the report needs.
+// The few pieces of HTML and SVG that the report and the timeline need.
 namespace jarnevon::detail {
 
 /// Markup. Text converts to it by being escaped, so a name from a table cannot become a tag.
