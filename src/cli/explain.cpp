@@ -2,6 +2,7 @@
 
 #include <jarnevon/table/detail/full_ranking.hpp>
 
+#include "field_order.hpp"
 #include "output.hpp"
 
 namespace jarnevon::cli {
@@ -54,7 +55,7 @@ void print_candidates(std::ostream& out, FullRanking const& ranking) {
 int ExplainCommand::run(Context const& context) const {
   Table rows;
   auto options = decision.open_tables(context, [&](Table const& table) { rows.add(table); });
-  rows.normalize();
+  unify(rows);
   auto const subject = find_subject(context, rows, decision.operation, device);
   auto const& operation = *subject.operation;
   if (operation.imported && !decision.matrix.empty()) throw UsageError{"an imported operation does not read --matrix"};

@@ -6,6 +6,7 @@
 #include <jarnevon/profile/detail/file.hpp>
 #include <jarnevon/table/detail/write.hpp>
 
+#include "field_order.hpp"
 #include "import/formats.hpp"
 #include "inputs.hpp"
 #include "profile_input.hpp"
@@ -81,31 +82,11 @@ Table to_rows(ImportCommand const& command, ImportedTimings const& imported) {
   return table;
 }
 
-/// `fresh`, with its fields in the order in which `table` already names them for that operation. Files whose columns
-/// are in different orders then give rows of the same problems.
-Table in_field_order_of(Table const& table, Table const& fresh) {
-  std::vector<std::string_view> order;
-  table.for_each_problem([&](std::span<Row const> rows) {
-    if (rows.front().kind != RowKind::imported || rows.front().operation != fresh.rows().front().operation) return;
-    for (auto const& field : or_throw(split_assignments(rows.front().workload))) {
-      if (std::ranges::find(order, field.name) == order.end()) order.push_back(field.name);
-    }
-  });
-  Table ordered;
-  for (auto row : fresh.rows()) {
-    auto const workload =
-        with_fields_sorted(row.workload, [&](std::string_view name) { return std::ranges::find(order, name); });
-    row.workload = workload;
-    ordered.add(row);
-  }
-  return ordered;
-}
-
 void import_timings(Context const& context, ImportCommand const& command, ImportedTimings const& imported) {
   if (imported.timings.empty()) throw InputError{located(command.path, 0, "there are no timings")};
   auto const fresh = to_rows(command, imported);
   auto const error = update_table(command.output, [&](Table& table) {
-    auto const added = in_field_order_of(table, fresh);
+    auto const added = spelled_like(table, fresh);
     std::set<decltype(Row{}.identity())> replaced;
     for (auto const& row : added.rows()) replaced.insert(row.identity());
     table.remove_if([&](Row const& row) { return replaced.contains(row.identity()); });

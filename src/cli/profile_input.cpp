@@ -1,11 +1,10 @@
 #include "profile_input.hpp"
 
-#include <functional>
-
 #include <jarnevon/profile/detail/file.hpp>
 #include <jarnevon/table/detail/lookup.hpp>
 #include <jarnevon/table/detail/pack.hpp>
 
+#include "field_order.hpp"
 #include "inputs.hpp"
 #include "workload_csv.hpp"
 
@@ -38,8 +37,7 @@ Profile open_profile(Context const& context, std::string const& path, std::strin
   for_each_workload_row(path, text, {landmark}, ignored_columns, [&](CsvReader& csv, std::string const& workload) {
     if (landmark == "calls" && csv["calls"].empty()) throw InputError{"calls is empty"};
     auto const calls = landmark == "calls" ? or_throw(csv.count(csv.column("calls"))) : 1;
-    // By name, so that files with their columns in different orders add up.
-    if (!add_usage(profile, {operation, with_fields_sorted(workload, std::identity{})}, {calls, calls})) {
+    if (!add_usage(profile, {operation, in_name_order(workload)}, {calls, calls})) {
       throw InputError{"the calls of this shape pass 2^64 - 1"};
     }
   });

@@ -1,6 +1,7 @@
 #include <jarnevon/table/detail/validate.hpp>
 #include <jarnevon/table/detail/write.hpp>
 
+#include "field_order.hpp"
 #include "inputs.hpp"
 #include "table.hpp"
 
@@ -14,6 +15,7 @@ int TableMergeCommand::run(Context const& context) const {
 
   auto const merge_into = [&](Table& table) {
     table.add(sources);
+    unify(table);
     if (!drop_invalid) return;
     table.remove_if([&](Row const& row) {
       auto const* const tunable = row.kind == RowKind::measured ? context.find(row.operation) : nullptr;

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "field_order.hpp"
 #include "inputs.hpp"
 #include "output.hpp"
 #include "table.hpp"
@@ -44,7 +45,7 @@ std::string heading(Row const& row) {
 int TableShowCommand::run(Context const& context) const {
   Table table;
   for (auto const& path : paths) table.add(open_table(context, path));
-  table.normalize();
+  unify(table);
 
   auto problems = Json::array();
   std::map<std::string, std::vector<std::vector<std::string>>> sections;
@@ -90,7 +91,7 @@ int TableShowCommand::run(Context const& context) const {
 
 int TableDiffCommand::run(Context const& context) const {
   auto const old_table = open_table(context, before);
-  auto const new_table = open_table(context, after);
+  auto const new_table = spelled_like(old_table, open_table(context, after));
   auto const old_problems = all_standings(old_table);
   auto changed = Json::array();
   std::size_t shared = 0;

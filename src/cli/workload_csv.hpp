@@ -26,17 +26,6 @@ inline void append_field(std::string& text, std::string_view name, std::string_v
                  read.kind == FieldKind::symbol ? std::string{value} : format_value({.kind = read.kind}, read.word));
 }
 
-/// `workload` with its fields in the order of `key(name)`. Fields with equal keys keep their order.
-template <class Key>
-std::string with_fields_sorted(std::string_view workload, Key const& key) {
-  using namespace detail;
-  auto fields = or_throw(split_assignments(workload));
-  std::ranges::stable_sort(fields, {}, [&](Assignment const& field) { return key(field.name); });
-  std::string sorted;
-  for (auto const& field : fields) sorted += concat(sorted.empty() ? "" : ";", field.name, "=", field.value);
-  return sorted;
-}
-
 /// Notices a column of numbers with a stray "n/a" or "5 ms", which would otherwise turn it into a column of names. A
 /// plain word such as "auto" may stand among numbers.
 class ColumnWatch {

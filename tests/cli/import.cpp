@@ -45,6 +45,25 @@ TEST_CASE("timings whose columns are in another order replace and join the rows 
   CHECK(folder.read("t.csv") == imported("n,m,candidate,time_us\n1,2,x,7\n1,2,y,8\n", {"--op", "op"}));
 }
 
+TEST_CASE("importing a file again changes nothing, even if its first row leaves a field out") {
+  test::TemporaryFolder const folder;
+  std::string const timings = "a,b,c,candidate,time_us\n1,,2,x,5\n2,1,2,x,6\n";
+  for (int round = 0; round < 2; ++round)
+    succeed({"import", folder.write("in.txt", timings), "-o", folder.path("t.csv")});
+  CHECK(folder.read("t.csv") == imported(timings));
+}
+
+TEST_CASE("tables imported from different column orders merge, show and compare as the same problems") {
+  test::TemporaryFolder const folder;
+  auto const a = folder.write("a.csv", imported("n,m,candidate,time_us\n1,2,x,9\n1,2,y,8\n"));
+  auto const b = folder.write("b.csv", imported("m,n,candidate,time_us\n2,1,x,7\n"));
+  auto const merged = imported("m,n,candidate,time_us\n2,1,x,7\n2,1,y,8\n");
+  CHECK(succeed({"table", "merge", a, b}).out == merged);
+  CHECK(succeed({"table", "merge", b, a}).out == merged);
+  CHECK(succeed({"table", "show", a, b, "--json"}).json()["problems"].size() == 1);
+  CHECK_THAT(succeed({"table", "diff", a, b}).out, test::contains("1 winners changed, 0 unchanged, 0 problems added"));
+}
+
 TEST_CASE("a CSV of timings as people save it") {
   auto const clean = imported("n,var,candidate,time_us\n1000,0.5,a;b=1,2.25\n");
   CHECK(imported("\xef\xbb\xbfResults\r\n\r\nN;Var;Candidate;Time_us\r\n1,0E+03;0,5;\"a;b=1\";2,25\r\n;;;\r\n") ==
