@@ -14,6 +14,7 @@
 #include <jarnevon/learn/detail/folds.hpp>
 #include <jarnevon/learn/detail/nearest.hpp>
 #include <jarnevon/learn/detail/trained_classes.hpp>
+#include <jarnevon/table/detail/full_ranking.hpp>
 
 namespace jarnevon::detail {
 
@@ -88,24 +89,6 @@ inline std::string_view chosen_id(Timings const& timings, Outcome const& outcome
   return outcome.candidate == no_candidate ? "none that was measured" : (*timings.operation)[outcome.candidate].id;
 }
 
-/// The candidates that can run a measured workload, in the scorers' order.
-inline std::vector<int> heuristic_order(Timings const& timings, Device const& device, std::size_t workload) {
-  auto const& operation = *timings.operation;
-  auto const words = timings.call(workload);
-  Query const query{words, device};
-  std::vector<std::pair<std::int64_t, int>> scored;
-  for (int index = 0; index < operation.size(); ++index) {
-    if (operation.check(index, query).support) scored.emplace_back(operation.score(index, query).value, index);
-  }
-  std::ranges::sort(scored, [&](auto const& left, auto const& right) {
-    return left.first != right.first ? left.first > right.first
-                                     : operation[left.second].id < operation[right.second].id;
-  });
-  std::vector<int> order;
-  for (auto const& entry : scored) order.push_back(entry.second);
-  return order;
-}
-
 /// Cross-validates the selectors on `timings`, which must have two workloads or more. `starting` hears of each fold.
 inline Evaluation evaluate(Timings const& timings, std::size_t folds,
                            std::function<void(std::size_t fold)> const& starting = {}) {
@@ -125,7 +108,8 @@ inline Evaluation evaluate(Timings const& timings, std::size_t folds,
     TrainedClasses const classes{timings, fold.training};
     for (auto const workload : fold.held_out) {
       // As in look-up, what a selector leaves unranked follows in the order of the last tier.
-      auto const last_tier = has_heuristic ? heuristic_order(timings, *device, workload) : overall;
+      auto const last_tier =
+          has_heuristic ? candidates_by_score(*timings.operation, {timings.call(workload), *device}) : overall;
       auto selector = evaluation.selectors.begin();
       auto const record = [&](std::vector<int> order) {
         order.insert(order.end(), last_tier.begin(), last_tier.end());

@@ -29,4 +29,11 @@ inline FullRanking full_ranking(OperationInfo const& operation, Query const& que
   return full_ranking(Lookup{operation, "", {}}, query);
 }
 
+/// The candidates that can serve a query, in the scorers' order.
+inline std::vector<int> candidates_by_score(OperationInfo const& operation, Query const& query) {
+  std::vector<int> indices;
+  for (auto const& entry : full_ranking(operation, query).ranked) indices.push_back(operation.find(entry.id));
+  return indices;
+}
+
 }  // namespace jarnevon::detail

@@ -26,13 +26,6 @@ struct CampaignOptions {
   bool force = false;    ///< Measure again whatever the rows.
 };
 
-/// The candidates that can serve a query, in the scorers' order.
-inline std::vector<int> candidates_by_score(OperationInfo const& operation, Query const& query) {
-  std::vector<int> indices;
-  for (auto const& entry : full_ranking(operation, query).ranked) indices.push_back(operation.find(entry.id));
-  return indices;
-}
-
 struct TunedProblem {
   std::vector<Measurement> measurements = {};  ///< Winner first; empty if the table had them all already.
   int heuristic = no_candidate;
