@@ -23,7 +23,7 @@ inline std::string in_name_order(std::string_view workload) {
   return sorted;
 }
 
-/// `table`, normalized, with each imported workload spelled as it first is in `model`, which must be normalized.
+/// `table`, with each imported workload spelled as it first is in `model`. Both are normalized, and so is the result.
 inline detail::Table spelled_like(detail::Table const& model, detail::Table const& table) {
   using namespace detail;
   auto const key_of = [](Row const& row) { return std::pair{row.operation, in_name_order(row.workload)}; };
@@ -31,17 +31,16 @@ inline detail::Table spelled_like(detail::Table const& model, detail::Table cons
   model.for_each_problem([&](std::span<Row const> rows) {
     if (rows.front().kind == RowKind::imported) spellings.emplace(key_of(rows.front()), rows.front().workload);
   });
-  Table respelled;
-  Row problem;
-  std::string_view spelling;
-  for (auto row : table.rows()) {
-    if (row.kind == RowKind::imported) {
-      if (row.problem() != problem.problem()) spelling = spellings.emplace(key_of(row), row.workload).first->second;
-      problem = row;
+  auto respelled = table;
+  respelled.remove_if([](Row const& row) { return row.kind == RowKind::imported; });
+  table.for_each_problem([&](std::span<Row const> rows) {
+    if (rows.front().kind != RowKind::imported) return;
+    auto const spelling = spellings.emplace(key_of(rows.front()), rows.front().workload).first->second;
+    for (auto row : rows) {
       row.workload = spelling;
+      respelled.add(row);
     }
-    respelled.add(row);
-  }
+  });
   respelled.normalize();
   return respelled;
 }
