@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
+
+#include <jarnevon/core/detail/attributes.hpp>
 
 namespace jarnevon {
 
@@ -21,6 +24,18 @@ struct [[nodiscard]] Status {
 
   constexpr explicit operator bool() const { return code == StatusCode::ok; }
 };
+
+namespace detail {
+
+JARNEVON_LOCAL inline constexpr std::string_view missing_code_text = "this program has no code for this GPU";
+
+/// Whether a failure says that the program was built for other GPUs. No candidate is to blame for that. It takes the
+/// message, because that is all that an exception or another process passes on.
+constexpr bool is_missing_code(std::string_view message) {
+  return message.find(missing_code_text) != std::string_view::npos;
+}
+
+}  // namespace detail
 
 }  // namespace jarnevon
 

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <string>
+
 #include <jarnevon/backend/config.hpp>
+#include <jarnevon/core/detail/attributes.hpp>
+#include <jarnevon/core/device.hpp>
 #include <jarnevon/core/status.hpp>
 
 // HIP and CUDA share the source of this folder. JARNEVON_API(Malloc) is hipMalloc or cudaMalloc; the few names that
@@ -15,6 +19,12 @@ namespace jarnevon::detail::gpu {
 
 #if defined(__HIP__)
 using Properties = hipDeviceProp_t;
+
+inline constexpr auto no_code_error = hipErrorNoBinaryForGpu;
+inline std::string target_of(Properties const& gpu) { return std::string{Architecture{gpu.gcnArchName}.name()}; }
+inline std::string flag_to_build(std::string const& targets) {
+  return "-DGPU_TARGETS=" + targets + " (with CMake's HIP language, -DCMAKE_HIP_ARCHITECTURES=" + targets + ")";
+}
 
 JARNEVON_DEVICE int subgroup_size() { return warpSize; }  // Not constexpr from ROCm 7 on, but always folded.
 JARNEVON_DEVICE unsigned shuffle(unsigned word, int lane) { return __shfl(word, lane); }
@@ -42,6 +52,10 @@ JARNEVON_DEVICE void atomic_store(unsigned* address, unsigned word) {
 #else
 using Properties = cudaDeviceProp;
 
+inline constexpr auto no_code_error = cudaErrorNoKernelImageForDevice;
+inline std::string target_of(Properties const& gpu) { return std::to_string(gpu.major * 10 + gpu.minor); }
+inline std::string flag_to_build(std::string const& targets) { return "-DCMAKE_CUDA_ARCHITECTURES=" + targets; }
+
 inline constexpr unsigned all_lanes = 0xffffffff;
 
 JARNEVON_DEVICE int subgroup_size() { return 32; }
@@ -68,10 +82,29 @@ JARNEVON_DEVICE unsigned atomic_load(unsigned const volatile* address) { return 
 JARNEVON_DEVICE void atomic_store(unsigned volatile* address, unsigned word) { *address = word; }
 #endif
 
-inline Status status_of(JARNEVON_API(Error_t) error) {
+/// Names the flag that builds for every GPU of this machine.
+inline FixedText<256> describe_missing_code() {
+  std::string targets;
+  Properties gpu{};
+  int count = 0;
+  if (JARNEVON_API(GetDeviceCount)(&count) != JARNEVON_API(Success)) count = 0;
+  for (int index = 0; index < count; ++index) {
+    if (JARNEVON_API(GetDeviceProperties)(&gpu, index) != JARNEVON_API(Success)) continue;
+    if (targets.find(target_of(gpu)) == std::string::npos) targets += (targets.empty() ? "" : ";") + target_of(gpu);
+  }
+  if (targets.find(';') != std::string::npos) targets = "'" + targets + "'";
+  return FixedText<256>{} << missing_code_text << "; build it again with " << flag_to_build(targets);
+}
+
+JARNEVON_LOCAL inline Status status_of(JARNEVON_API(Error_t) error) {
   if (error == JARNEVON_API(Success)) return {};
   if (error == JARNEVON_API(ErrorNoDevice) || error == JARNEVON_API(ErrorInsufficientDriver)) {
     return {StatusCode::no_device, "this is a GPU build, but no GPU (or no driver for one) was found"};
+  }
+  // Current HIP runtimes report missing code at the launch, as an invalid function.
+  if (error == no_code_error || error == JARNEVON_API(ErrorInvalidDeviceFunction)) {
+    static auto const message = describe_missing_code();
+    return {StatusCode::backend_error, message.characters};
   }
   return {StatusCode::backend_error, JARNEVON_API(GetErrorString)(error)};
 }
