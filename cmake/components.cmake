@@ -52,7 +52,7 @@ function(_jarnevon_define_core)
   target_include_directories(jarnevon_core ${system} INTERFACE "${JARNEVON_INCLUDE_DIR}")
   target_compile_features(jarnevon_core INTERFACE cxx_std_20)
   target_compile_options(jarnevon_core INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--expt-relaxed-constexpr>)
-  target_link_libraries(jarnevon_core INTERFACE Boost::headers)
+  target_link_libraries(jarnevon_core INTERFACE Boost::headers ${CMAKE_DL_LIBS})
 endfunction()
 
 # `core`, with the parts that no operation changes compiled once, here, instead of in each source that uses them.

@@ -1,6 +1,6 @@
 jarnevon_add_test(core SOURCES device.cpp select.cpp tile_model.cpp workload_text.cpp)
 
-add_executable(well_formed_operation misuse/misuse.cpp)
+add_executable(well_formed_operation misuse/misuse.cpp misuse/members.cpp)
 target_link_libraries(well_formed_operation PRIVATE jarnevon::core)
 add_test(NAME misuse.none COMMAND well_formed_operation)
 
@@ -17,3 +17,20 @@ jarnevon_add_misuse(UNADAPTED_WORKLOAD "a workload needs BOOST_HANA_ADAPT_STRUCT
 jarnevon_add_misuse(UNLISTED_FIELD "BOOST_HANA_ADAPT_STRUCT must list every member of a workload")
 jarnevon_add_misuse(NO_CANDIDATE "the operation's filters leave no candidate")
 jarnevon_add_misuse(SAME_ID "two candidates of this operation have the same id")
+jarnevon_add_misuse(UNLISTED_PARAMETER "BOOST_HANA_ADAPT_STRUCT must list every member of a strategy")
+
+# Here the error is the compiler's own, and our message is on the line that it quotes.
+add_test(NAME misuse.UNLISTED_IN_PADDING
+  COMMAND "${CMAKE_CXX_COMPILER}" -x c++ -std=c++20 -fsyntax-only -DUNLISTED_IN_PADDING "-I${JARNEVON_INCLUDE_DIR}"
+          "${CMAKE_CURRENT_SOURCE_DIR}/misuse/misuse.cpp")
+set_tests_properties(misuse.UNLISTED_IN_PADDING PROPERTIES
+  PASS_REGULAR_EXPRESSION "error.*jarnevon: BOOST_HANA_ADAPT_STRUCT must list every member")
+
+if(JARNEVON_BACKEND STREQUAL "cuda")
+  set(compile "${CMAKE_CUDA_COMPILER}" -x cu --expt-relaxed-constexpr -c -o misspelt.o)
+else()
+  set(compile "${CMAKE_CXX_COMPILER}" -x c++ -fsyntax-only)
+endif()
+add_test(NAME misuse.misspelt
+  COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/misuse/expect_warnings.sh" ${compile} -std=c++20
+          -isystem "${JARNEVON_INCLUDE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/misuse/misspelt.cpp")

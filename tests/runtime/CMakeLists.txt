@@ -15,6 +15,7 @@ endfunction()
 if(JARNEVON_BACKEND STREQUAL "host" AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
   jarnevon_add_application(threaded_application)
   jarnevon_add_script_test(runtime.variables variables.sh $<TARGET_FILE:threaded_application> "${table}" watches-malloc)
+  jarnevon_add_script_test(runtime.lifetime lifetime.sh $<TARGET_FILE:threaded_application> "${table}")
   jarnevon_add_script_test(runtime.secure secure.sh $<TARGET_FILE:threaded_application> "${table}")
 
   jarnevon_add_application(threaded_application_tsan -fsanitize=thread)

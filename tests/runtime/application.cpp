@@ -1,10 +1,15 @@
 // An application as the tests need one: built without exceptions or RTTI, with malloc watched, and, in a second build,
 // under ThreadSanitizer. Threads select, eight at a time; the exit status says whether all agreed and none allocated.
+// With the name of a scene of lifetime.sh as its argument, it plays that scene.
+#include <malloc.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
+#include <string_view>
 #include <thread>
 #include <vector>
 
@@ -28,6 +33,51 @@ bool select_many(jv::Selector<toy::Op> const& selector, std::int64_t shapes) {
   return agreed;
 }
 
+/// Changes folder before its first selector, and again between two calls.
+bool wander() {
+  if (chdir("early") != 0) return false;
+  jv::Selector<toy::Op> const selector{toy::device};
+  bool const moved = selector.select({64}) && chdir("late") == 0;
+  jv::flush_recording();
+  return moved && selector.select({64});
+}
+
+std::atomic<std::int64_t> background_calls = 0;
+
+void wait_for_background_calls() {
+  for (auto const goal = background_calls + 2000; background_calls < goal;) std::this_thread::yield();
+}
+
+/// Leaves a thread that uses a static selector, and makes others, well after the static one has been destroyed.
+bool outlive() {
+  static_cast<void>(jv::statistics());  // So that the recording is saved after the wait.
+  std::atexit(wait_for_background_calls);
+  static jv::Selector<toy::Op> const selector{toy::device};
+  std::thread{[] {
+    for (;; ++background_calls) {
+      if (!selector.select({background_calls % 999})) std::abort();
+      if (background_calls % 500 == 0) jv::Selector<toy::Op> const passing{toy::device, {.memo_capacity = 4}};
+    }
+  }}.detach();
+  wait_for_background_calls();
+  return true;
+}
+
+/// Whether selectors that come and go, in static storage too, leave the memory in use as it was.
+bool churn() {
+  static std::optional<jv::Selector<toy::Op>> refilled;
+  auto const bytes_after = [](int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      jv::Selector<toy::Op> local{toy::device};
+      local = jv::Selector<toy::Op>{toy::device};
+      refilled.emplace(toy::device);
+    }
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+  };
+  auto const before = bytes_after(3);
+  return bytes_after(50) < before + (std::size_t{1} << 20);  // One selector has more than this.
+}
+
 }  // namespace
 
 #if !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
@@ -41,6 +91,11 @@ extern "C" void* malloc(std::size_t bytes) noexcept {
 #endif
 
 int main(int argc, char** argv) {
+  std::string_view const scene = argc > 1 ? argv[1] : "";
+  if (scene == "wander") return wander() ? EXIT_SUCCESS : EXIT_FAILURE;
+  if (scene == "outlive") return outlive() ? EXIT_SUCCESS : EXIT_FAILURE;
+  if (scene == "churn") return churn() ? EXIT_SUCCESS : EXIT_FAILURE;
+
   std::int64_t const shapes = argc > 1 ? jv::detail::parse_number<std::int64_t>(argv[1]).value_or(0) : 0;
   jv::Selector<toy::Op> const selector{toy::device, {.memo_capacity = 256}};
   std::atomic<bool> agreed = true;

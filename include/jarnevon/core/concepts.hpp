@@ -8,6 +8,8 @@
 
 #include <jarnevon/core/candidate.hpp>
 #include <jarnevon/core/detail/field.hpp>
+#include <jarnevon/core/detail/misspelt.hpp>
+#include <jarnevon/core/detail/unlisted.hpp>
 #include <jarnevon/core/details.hpp>
 #include <jarnevon/core/device.hpp>
 #include <jarnevon/core/requirements.hpp>
@@ -83,7 +85,7 @@ template <class S, class W, bool Diagnose>
 constexpr bool check_strategy() {
   JARNEVON_DEMAND(Named<S>, "a strategy needs `static constexpr std::string_view name`")
   JARNEVON_DEMAND(Reflected<S>, "a strategy needs BOOST_HANA_ADAPT_STRUCT")
-  JARNEVON_DEMAND(!MembersOf<S>::template leave_some_out<S>, "BOOST_HANA_ADAPT_STRUCT must list every member of a strategy")
+  JARNEVON_DEMAND(lists_every_member<S>(MembersOf<S>{}), "BOOST_HANA_ADAPT_STRUCT must list every member of a strategy, once")
   JARNEVON_DEMAND(all_parameters(MembersOf<S>{}),
                   "a strategy's members must be integers, bools, OneOf types, or enums with JARNEVON_ADAPT_ENUM")
   JARNEVON_DEMAND((Scores<S, W>), "a strategy needs `Score score(Workload const&, Device const&) const`")
@@ -95,18 +97,27 @@ constexpr bool check_strategy() {
                   "a strategy's `determinism` must be `Determinism determinism(Workload const&) const`")
   JARNEVON_DEMAND((DerivesDetails<S, W> || !requires { &S::details; }),
                   "a strategy's `details` must be `Details details(Workload const&, Device const&) const`")
-  return true;
+  {
+    if constexpr (Diagnose) {
+      demand_no_member_in_padding<S>();
+      warn_of_misspelt_strategy_members<S, W>();
+    }
+    return true;
+  }
 }
 
 template <class W, bool Diagnose>
 constexpr bool check_workload() {
   JARNEVON_DEMAND(Reflected<W>, "a workload needs BOOST_HANA_ADAPT_STRUCT")
-  JARNEVON_DEMAND(!MembersOf<W>::template leave_some_out<W>,
-                  "BOOST_HANA_ADAPT_STRUCT must list every member of a workload; unkeyed() keeps one out of the key")
+  JARNEVON_DEMAND(lists_every_member<W>(MembersOf<W>{}),
+                  "BOOST_HANA_ADAPT_STRUCT must list every member of a workload, once; unkeyed() keeps one out of the key")
   JARNEVON_DEMAND(all_have_words(MembersOf<W>{}),
                   "a workload's members must be numbers, bools, enums with JARNEVON_ADAPT_ENUM, or optionals of those")
   JARNEVON_DEMAND(MembersOf<W>::count <= max_fields, "a workload has at most 32 members")
-  return true;
+  {
+    if constexpr (Diagnose) demand_no_member_in_padding<W>();
+    return true;
+  }
 }
 
 template <class W, bool Diagnose, class... Families>
@@ -126,6 +137,7 @@ constexpr bool check_operation() {
   JARNEVON_DEMAND(OffersFeatures<Op> || !requires { &Op::features; },
                   "an operation's `features` must be static, take a Workload, and return a struct that could be one")
   if constexpr (check_workload<typename Op::Workload, Diagnose>()) {
+    if constexpr (Diagnose) warn_of_misspelt_operation_members<Op, typename Op::Workload>();
     return check_strategies<typename Op::Workload, Diagnose>(std::type_identity<decltype(Op::candidates)>{});
   } else {
     return false;

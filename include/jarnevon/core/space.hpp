@@ -81,7 +81,9 @@ template <class Strategy, class... Values, std::size_t... Counts>
 constexpr auto grid(Values const (&... axes)[Counts]) {
   static_assert(detail::Reflected<Strategy>, "jarnevon: a strategy needs BOOST_HANA_ADAPT_STRUCT before grid()");
   using Members = detail::MembersOf<Strategy>;
-  static_assert(Members::count == sizeof...(axes), "jarnevon: grid() needs one list of values for each member");
+  static_assert(
+      Members::count == sizeof...(axes),
+      "jarnevon: grid() needs one list of values for each member, and BOOST_HANA_ADAPT_STRUCT must list them all");
   constexpr std::size_t total = (std::size_t{1} * ... * Counts);
   detail::Family<Strategy, total> family;
   [&]<std::size_t... Axis>(std::index_sequence<Axis...>) {

@@ -23,17 +23,18 @@ JARNEVON_LOCAL std::unique_ptr<EngineFront> make_engine(OperationInfo const& ope
 /// Chooses for one operation on one device: by pin, measured row, fitted class or scorer, whichever answers first.
 ///
 /// Make one for each device, and keep it. Construction finds the tables; after that any number of threads may select,
-/// and a selection never allocates (unless it logs), locks, tunes or calls the driver.
+/// and a selection never allocates (unless it logs), locks, tunes or calls the driver. A static selector goes on
+/// serving other threads while the process exits.
 template <class Op, std::uint64_t Edition = detail::Checked<Op>::edition>
 class Selector {
  public:
   using Workload = typename Op::Workload;
 
   explicit Selector(Device const& device, SelectorOptions options = {})
-      : engine_(detail::make_engine(detail::operation_info<Op>, device, std::move(options))) {}
+      : engine_(detail::make_engine(detail::operation_info<Op>, device, std::move(options)).release()) {}
 
   /// For the library's own tests and benchmarks.
-  explicit Selector(std::unique_ptr<detail::EngineFront> engine) : engine_(std::move(engine)) {}
+  explicit Selector(std::unique_ptr<detail::EngineFront> engine) : engine_(engine.release()) {}
 
   JARNEVON_INLINE Decision<Op, Edition> select(Workload const& workload, Requirements const& requirements = {}) const {
     auto const key = key_of(workload, requirements);
@@ -70,7 +71,7 @@ class Selector {
     return engine_->decide(key_of(workload, requirements), requirements, scratch);
   }
 
-  std::unique_ptr<detail::EngineFront> engine_;
+  detail::EngineHandle engine_;
 };
 
 /// The figures of the exit summary, now, for all selectors of this program or shared object.

@@ -9,8 +9,15 @@ struct Shape {
 #ifdef UNLISTED_FIELD
   int alignment = 0;
 #endif
+#ifdef UNLISTED_IN_PADDING
+  bool packed = false;
+  bool aliased = false;
+  constexpr Shape() = default;
+#endif
 };
-#ifndef UNADAPTED_WORKLOAD
+#if defined(UNLISTED_IN_PADDING)
+BOOST_HANA_ADAPT_STRUCT(Shape, n, packed);
+#elif !defined(UNADAPTED_WORKLOAD)
 BOOST_HANA_ADAPT_STRUCT(Shape, n);
 #endif
 
@@ -20,6 +27,9 @@ struct Tile {
   double size;
 #else
   int size;
+#endif
+#ifdef UNLISTED_PARAMETER
+  jv::OneOf<float, double> type = {};
 #endif
 #ifndef NO_SCORE
   constexpr jv::Score score(Shape const& /*shape*/, jv::Device const& /*device*/) const { return {}; }

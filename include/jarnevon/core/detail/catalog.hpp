@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -12,18 +11,13 @@
 namespace jarnevon::detail {
 
 template <std::size_t Count>
-constexpr bool all_distinct(std::array<std::uint64_t, Count> const& hashes) {
-  constexpr std::size_t size = std::bit_ceil(2 * Count);
-  std::uint64_t seen[size] = {};
-  for (auto const hash : hashes) {
-    auto slot = hash % size;
-    for (; seen[slot] != 0; slot = (slot + 1) % size) {
-      if (seen[slot] == hash) return false;
-    }
-    seen[slot] = hash;
-  }
-  return true;
-}
+struct IdIndex {
+  int slots[id_slot_count(Count)] = {};
+  bool distinct;
+
+  constexpr explicit IdIndex(std::array<std::uint64_t, Count> const& hashes)
+      : distinct(index_ids(hashes.data(), Count, slots)) {}
+};
 
 template <auto Config>
 inline constexpr std::uint64_t id_hash = hash_text(Candidate<Config>::id());
@@ -49,7 +43,8 @@ struct JARNEVON_LOCAL Catalog<Op, std::index_sequence<Index...>> : Numbering<Op>
   static constexpr std::array<CandidateInfo, sizeof...(Index)> candidates{
       candidate_info<Op, CandidateAt<Op, Index>>...};
   static constexpr std::array<std::uint64_t, sizeof...(Index)> id_hashes{id_hash<CandidateAt<Op, Index>::config>...};
-  static_assert(all_distinct(id_hashes), "jarnevon: two candidates of this operation have the same id");
+  static constexpr IdIndex<sizeof...(Index)> id_index{id_hashes};
+  static_assert(id_index.distinct, "jarnevon: two candidates of this operation have the same id");
 
   static constexpr auto fields = [] {
     if constexpr (requires { Op::field_rules; }) {
@@ -144,7 +139,8 @@ JARNEVON_LOCAL inline constexpr OperationInfo operation_info{
     Catalog<Op>::candidates,
     false,
     {Catalog<Op>::accepts_words, Catalog<Op>::check, Catalog<Op>::score, Catalog<Op>::details, Catalog<Op>::best},
-    offered_features<Op>()};
+    offered_features<Op>(),
+    Catalog<Op>::id_index.slots};
 
 /// The gate of every public template: a malformed operation gets its one message here, and has no members.
 template <class Op, bool = check_operation<Op, true>()>

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
 #include <jarnevon/core/detail/field.hpp>
+#include <jarnevon/core/detail/hash.hpp>
 #include <jarnevon/core/details.hpp>
 #include <jarnevon/core/device.hpp>
 #include <jarnevon/core/requirements.hpp>
@@ -75,6 +77,22 @@ struct OfferedFeatures {
   void (*compute)(Words workload, std::span<Word> features) = nullptr;
 };
 
+constexpr std::size_t id_slot_count(std::size_t candidates) { return std::bit_ceil(2 * candidates); }
+
+/// Fills a hash table for `OperationInfo::find`. `slots` starts as zeros, and `hashes` has each id's `hash_text`.
+/// Returns whether the hashes are distinct.
+constexpr bool index_ids(std::uint64_t const* hashes, std::size_t count, int* slots) {
+  // Plain pointers, because the compiler runs this for every operation, and spans would take it several times as long.
+  auto const mask = id_slot_count(count) - 1;
+  bool distinct = true;
+  for (std::size_t index = 0; index < count; ++index) {
+    auto slot = hashes[index] & mask;
+    for (; slots[slot] != 0; slot = (slot + 1) & mask) distinct &= hashes[slots[slot] - 1] != hashes[index];
+    slots[slot] = static_cast<int>(index + 1);
+  }
+  return distinct;
+}
+
 struct OperationInfo {
   std::string_view name = {};
   Fields fields = {};
@@ -82,11 +100,19 @@ struct OperationInfo {
   bool imported = false;  ///< Known only from a table: every candidate can run, and `scorer` is empty.
   Scorer scorer = {};
   OfferedFeatures offered = {};
+  std::span<int const> id_slots = {};  ///< From `index_ids`: one more than a candidate's index, or 0.
 
   constexpr int size() const { return static_cast<int>(candidates.size()); }
   constexpr CandidateInfo const& operator[](int index) const { return candidates[static_cast<std::size_t>(index)]; }
 
   constexpr int find(std::string_view id) const {
+    constexpr int few = 32;  // Comparing this many ids is faster than hashing one.
+    if (size() > few && !id_slots.empty()) {
+      auto const mask = id_slots.size() - 1;
+      auto slot = hash_text(id) & mask;
+      while (id_slots[slot] != 0 && (*this)[id_slots[slot] - 1].id != id) slot = (slot + 1) & mask;
+      return id_slots[slot] - 1;
+    }
     for (int index = 0; index < size(); ++index) {
       if ((*this)[index].id == id) return index;
     }

@@ -55,22 +55,9 @@ JARNEVON_INLINE constexpr void for_each_member(T& object, Visitor&& visit) {
   with_members<std::remove_const_t<T>>([&](auto... member) { (visit(member.name, member(object)), ...); });
 }
 
-struct AnyValue {
-  template <class T>
-  operator T() const
-    requires(std::is_scalar_v<T>);
-};
-
-template <class T, class... Initialisers>
-concept TakesInitialisers = requires { T{std::declval<Initialisers>()...}; };
-
 template <class... Members>
 struct MemberTypes {
   static constexpr std::size_t count = sizeof...(Members);
-
-  /// Whether `T` takes one more initialiser than it has listed members.
-  template <class T>
-  static constexpr bool leave_some_out = TakesInitialisers<T, Members..., AnyValue>;
 };
 
 template <class T>

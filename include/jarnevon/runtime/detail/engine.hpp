@@ -57,6 +57,10 @@ class JARNEVON_LOCAL Engine final : public EngineFront {
     lookup_.rank(query, scratch, sink);
   }
 
+  void dispose(void const* holder) override {
+    environment_.static_engines.dispose(holder, std::unique_ptr<EngineFront>{this});
+  }
+
   /// A whole selection, for tools. It allocates.
   Choice select(Words workload, Requirements const& requirements = {}) {
     std::vector<Word> key{workload.begin(), workload.end()};

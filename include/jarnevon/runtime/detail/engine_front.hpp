@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include <jarnevon/core/ranking.hpp>
 #include <jarnevon/runtime/detail/tally.hpp>
@@ -49,6 +50,9 @@ class EngineFront {
 
   virtual void rank(Query const& query, Scratch scratch, RankingSink& sink) const = 0;
 
+  /// Takes the place of `delete` when the handle at `holder` is destroyed.
+  virtual void dispose(void const* holder) = 0;
+
  protected:
   EngineFront(Device const& device, std::size_t key_words, std::size_t capacity)
       : memo_(key_words, capacity), device_(device) {}
@@ -56,6 +60,26 @@ class EngineFront {
   Memo memo_;
   Tally const* tally_ = nullptr;  ///< Null unless calls are recorded.
   Device device_;
+};
+
+/// Owns an engine. Unlike a `unique_ptr`, it still points to the engine after its destructor has run, because other
+/// threads may go on using a static selector while the process exits.
+class EngineHandle {
+ public:
+  explicit EngineHandle(EngineFront* owned) : engine_(owned) {}
+  EngineHandle(EngineHandle&& other) noexcept : engine_(std::exchange(other.engine_, nullptr)) {}
+  EngineHandle& operator=(EngineHandle&& other) noexcept {
+    delete std::exchange(engine_, std::exchange(other.engine_, nullptr));
+    return *this;
+  }
+  ~EngineHandle() {
+    if (engine_ != nullptr) engine_->dispose(this);
+  }
+
+  JARNEVON_INLINE EngineFront* operator->() const { return engine_; }
+
+ private:
+  EngineFront* engine_;
 };
 
 }  // namespace jarnevon::detail

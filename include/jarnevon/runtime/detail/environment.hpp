@@ -13,6 +13,8 @@
 #include <jarnevon/runtime/detail/census.hpp>
 #include <jarnevon/runtime/detail/problem_log.hpp>
 #include <jarnevon/runtime/detail/recorder.hpp>
+#include <jarnevon/runtime/detail/start_folder.hpp>
+#include <jarnevon/runtime/detail/static_engines.hpp>
 #include <jarnevon/table/detail/patterns.hpp>
 #include <jarnevon/table/load.hpp>
 
@@ -24,7 +26,7 @@ class JARNEVON_LOCAL Environment {
   explicit Environment(Variables given)
       : variables(std::move(given)),
         levels(parse_log_levels(variables.log)),
-        recorder(variables.record, variables.sample) {
+        recorder(record_folder(variables.record), variables.record, variables.sample) {
     for (std::string_view patterns : {std::string_view{variables.pin}, std::string_view{variables.ban}}) {
       while (!patterns.empty()) {
         if (auto const pattern = trim(take_until(patterns, ',')); !pattern.empty()) {
@@ -72,10 +74,11 @@ class JARNEVON_LOCAL Environment {
   Census census;
   Counters unmemoized{1};
   Recorder recorder;
+  StaticEngines static_engines;  ///< After the recorder, which they report to when they are destroyed.
 
  private:
   void load(std::string const& path) {
-    auto const& table = tables.emplace_back(load_table(path));
+    auto const& table = tables.emplace_back(load_table(table_path(*variables.table, path)));
     log(concat("jarnevon: table path=", path, " load=", name_of(table.status()),
                " loaded=", std::to_string(table.packed().problems())));
     if (table.status() == LoadStatus::not_found || table.status() == LoadStatus::no_path) return;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <jarnevon/profile/detail/file.hpp>
+#include <jarnevon/runtime/detail/start_folder.hpp>
 #include <jarnevon/runtime/detail/tally.hpp>
 #include <jarnevon/runtime/detail/variables.hpp>
 #include <jarnevon/runtime/log.hpp>
@@ -17,8 +18,11 @@ namespace jarnevon::detail {
 /// Gathers the tallies of a process into the profile that JARNEVON_RECORD names.
 class JARNEVON_LOCAL Recorder {
  public:
-  Recorder(std::string path, std::string const& sample)
-      : path_(std::move(path)), period_(sample.empty() ? 1 : parse_number<std::uint32_t>(sample).value_or(0)) {
+  /// A relative `path` starts at `folder`.
+  Recorder(std::string folder, std::string path, std::string const& sample)
+      : folder_(std::move(folder)),
+        path_(std::move(path)),
+        period_(sample.empty() ? 1 : parse_number<std::uint32_t>(sample).value_or(0)) {
     if (period_ == 0) {
       log(concat("jarnevon: JARNEVON_SAMPLE must be a whole number above 0, not ", in_quotes(sample),
                  "; counting every call"));
@@ -46,7 +50,7 @@ class JARNEVON_LOCAL Recorder {
     std::lock_guard const lock{mutex_};
     for (auto const* const tally : live_) collect(*tally);
     profile_.flavour = period_ == 1 ? ProfileFlavour::counted : ProfileFlavour::sampled;
-    auto const error = accumulate_profile(expand_path(path_), profile_);
+    auto const error = accumulate_profile(path_from(folder_, expand_path(path_)), profile_);
     if (error.empty()) profile_.shapes.clear();
     if (!error.empty()) log("jarnevon: the profile was not saved: " + error);
     if (auto const lost = std::exchange(lost_, 0); lost > 0) {
@@ -79,6 +83,7 @@ class JARNEVON_LOCAL Recorder {
     });
   }
 
+  std::string folder_;
   std::string path_;
   std::uint32_t period_;
   std::mutex mutex_;
