@@ -1,4 +1,6 @@
 cmake_minimum_required(VERSION 3.24)
+include(cmake/rocm.cmake)
+_jarnevon_locate_hipcc()
 project(jarnevon VERSION 0.1.0 DESCRIPTION "Picks the right GPU kernel configuration for each call" LANGUAGES CXX)
 
 option(JARNEVON_BUILD_PROGRAM "Build the jarnevon program" ${PROJECT_IS_TOP_LEVEL})

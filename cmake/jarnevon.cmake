@@ -4,4 +4,5 @@ cmake_policy(VERSION 3.24)
 
 include("${CMAKE_CURRENT_LIST_DIR}/compilers.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/components.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/rocm.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/tables.cmake")

@@ -25,6 +25,15 @@ install_packages() {
 program_packages="g++ cmake ninja-build pkgconf libboost-dev libboost-context-dev libcli11-dev nlohmann-json3-dev
   coinor-libcbc-dev zlib1g-dev"
 hip_packages="hipcc libamdhip64-dev librocprim-dev"
+standard_rocm=/opt/rocm
+
+# Installs Debian's HIP, unless the machine has a ROCm from elsewhere. cmake/rocm.cmake looks in the same places.
+install_hip() {
+  for hipcc in "${ROCM_PATH:+$ROCM_PATH/bin/hipcc}" "$(command -v hipcc)" "$standard_rocm/bin/hipcc"; do
+    if [ -x "$hipcc" ] && [ "$(realpath "$hipcc")" != /usr/bin/hipcc ]; then return; fi
+  done
+  install_packages $hip_packages
+}
 
 # Prints the preset for the GPU of this machine, or host. JARNEVON_PRESET overrides it.
 detect_preset() {
@@ -39,14 +48,12 @@ detect_preset() {
   fi
 }
 
-# configure PRESET OPTION...: configures build/ for the GPU that is there, and not for the preset's own list of targets.
+# configure PRESET OPTION...: configures build/ for the GPU that is there.
 configure() {
   preset=$1
   shift
   if [ "$preset" = hip ]; then
-    command -v hipcc >/dev/null || install_packages $hip_packages
-    targets=$(rocm_agent_enumerator 2>/dev/null | grep -v gfx000 | sort -u | paste -sd';')
-    [ -z "$targets" ] || set -- "-DGPU_TARGETS=$targets" "-DAMDGPU_TARGETS=$targets" "$@"
+    install_hip
   elif [ "$preset" = cuda ] && nvidia-smi -L >/dev/null 2>&1; then
     set -- -DCMAKE_CUDA_ARCHITECTURES=native "$@"
   fi

@@ -48,6 +48,8 @@ if(NOT JARNEVON_BACKEND STREQUAL "host")
   return()
 endif()
 
+jarnevon_add_script_test(package.rocm rocm.sh "${CMAKE_CXX_COMPILER}")
+
 add_executable(write_sweep write_sweep.cpp)
 target_link_libraries(write_sweep PRIVATE jarnevon_test_main)
 target_compile_options(write_sweep PRIVATE -O0)
