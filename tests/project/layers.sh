@@ -16,5 +16,5 @@ echo '#include <jarnevon/table/load.hpp>' >planted/jarnevon/core/bad.hpp
 
 # What jarnevon.hpp brings may depend on Hana, the standard library and POSIX alone.
 foreign=$(cd "$1/jarnevon" && grep -rn '^#include <.*[/.]' core table profile runtime |
-  grep -vE '<(jarnevon/|boost/hana/|sys/|fcntl\.h|unistd\.h|pthread\.h)' || true)
+  grep -vE '<(jarnevon/|boost/hana/|sys/|dlfcn\.h|fcntl\.h|unistd\.h|pthread\.h)' || true)
 [ -z "$foreign" ] || fail "the core has a new dependency: $foreign"
