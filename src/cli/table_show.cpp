@@ -18,7 +18,7 @@ using ProblemName = std::tuple<RowKind, std::string_view, std::string_view, std:
 std::vector<Row> standings(std::span<Row const> problem) {
   std::vector<Row> rows;
   std::copy_if(problem.begin(), problem.end(), std::back_inserter(rows),
-               [](Row const& row) { return row.status == RowStatus::ok; });
+               [](Row const& row) { return has_time(row.status); });
   std::sort(rows.begin(), rows.end(), serves_before);
   return rows;
 }
@@ -51,10 +51,11 @@ int TableShowCommand::run(Context const& context) const {
   std::map<std::string, std::vector<std::vector<std::string>>> sections;
   table.for_each_problem([&](std::span<Row const> problem) {
     auto const rows = standings(problem);
-    auto const failed = problem.size() - rows.size();
+    auto const failed = std::ranges::count_if(problem, is_failure, &Row::status);
+    auto const& first = *std::ranges::min_element(problem, serves_before);
     if (json) {
       auto& entry = problems.emplace_back(problem_json(problem.front()));
-      entry.update({{"id", rows.empty() ? Json() : Json(rows[0].candidate)},
+      entry.update({{"id", serves(first.status) ? Json(first.candidate) : Json()},
                     {"time_us", rows.empty() ? Json() : Json(rows[0].time_us)},
                     {"timed", rows.size()},
                     {"failed", failed}});
@@ -62,7 +63,7 @@ int TableShowCommand::run(Context const& context) const {
     }
     auto& lines = sections[heading(problem.front())];
     if (lines.empty()) lines.push_back({"  workload", "winner", "us", "lead", "timed", "failed"});
-    lines.push_back({concat("  ", problem.front().workload), rows.empty() ? "-" : std::string{rows[0].candidate},
+    lines.push_back({concat("  ", problem.front().workload), serves(first.status) ? std::string{first.candidate} : "-",
                      rows.empty() ? "-" : format_fixed(rows[0].time_us, 2),
                      rows.size() < 2 ? "-" : format_fixed(rows[1].time_us / rows[0].time_us, 2) + "x",
                      std::to_string(rows.size()), std::to_string(failed)});

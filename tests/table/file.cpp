@@ -102,8 +102,8 @@ TEST_CASE("a bad row gets its line and cause, and costs only itself") {
   CHECK_THAT(fault_of(with(toy::row("n", "a", "1"))), test::contains("t:2: expected name=value"));
   CHECK_THAT(fault_of(with(toy::row("n=2", "", "1"))),
              test::contains("t:2: a row of kind measured needs its candidate"));
-  CHECK_THAT(fault_of(with(replaced(toy::row("n=2", "a", "5"), ",1\n", ",2\n"))),
-             test::contains("t:2: schema_version 2 needs a newer release"));
+  CHECK_THAT(fault_of(with(replaced(toy::row("n=2", "a", "5"), ",1\n", ",3\n"))),
+             test::contains("t:2: schema_version 3 needs a newer release"));
   CHECK_THAT(fault_of(with(std::string(max_line_bytes + 1, 'x') + "\n")),
              test::contains("t:2: the line is longer than the limit"));
   CHECK_THAT(fault_of(clean.substr(0, clean.size() - 1) + clean), test::contains("t:6: the row has 19 cells"));
@@ -133,6 +133,8 @@ TEST_CASE("unknown columns, and any text, survive a rewrite") {
 TEST_CASE("merging in any order and grouping gives the same bytes") {
   jv::Random random;
   auto const pick = [&](std::vector<std::string_view> const& texts) { return texts[random.bits() % texts.size()]; };
+  constexpr RowStatus statuses[] = {RowStatus::ok,       RowStatus::wrong,     RowStatus::not_compiled,
+                                    RowStatus::left_out, RowStatus::unchecked, RowStatus::won};
   std::vector<Table> parts(6);
   for (std::size_t i = 0; i < 300; ++i) {
     parts[i % 6].add({.operation = "op",
@@ -141,6 +143,7 @@ TEST_CASE("merging in any order and grouping gives the same bytes") {
                       .candidate = pick({"x", "x1", "x;"}),
                       .revision = static_cast<int>(random.integer(1, 2)),
                       .toolchain = pick({"hip-6.4", "hip-6.10"}),
+                      .status = statuses[random.bits() % std::size(statuses)],
                       .time_us = static_cast<double>(random.integer(1, 9)),
                       .runs = random.bits() % 2});
   }
@@ -156,6 +159,44 @@ TEST_CASE("merging in any order and grouping gives the same bytes") {
   }
   CHECK(results.size() == 1);
   CHECK(supersedes({.toolchain = "hip-6.10", .time_us = 9}, {.toolchain = "hip-6.4", .time_us = 1}));
+}
+
+std::string row_with(std::string const& candidate, std::string const& status) {
+  return toy::row("n=1", candidate, status == "ok" || status == "unchecked" ? "5" : "", "d", status);
+}
+
+/// The table that `table merge` makes of two files, which must be the one that `cat` makes, in either order.
+std::string merged(std::string const& one, std::string const& other) {
+  Table both;
+  for (auto const& rows : {one, other}) {
+    auto part = parse_table(toy::header + rows).table;
+    part.normalize();
+    both.add(part);
+  }
+  CHECK(format_table(both) == canonical(toy::header + one + other));
+  CHECK(format_table(both) == canonical(toy::header + other + one));
+  return format_table(both);
+}
+
+TEST_CASE("a row never replaces one that knows more") {
+  std::string const rising[] = {"left-out", "won", "unchecked", "ok", "crashed", "wrong"};
+  auto const rival = row_with("b", "ok");
+  for (auto const* stronger = std::begin(rising); stronger != std::end(rising); ++stronger) {
+    for (auto const* weaker = std::begin(rising); weaker != stronger; ++weaker) {
+      CHECK(merged(row_with("a", *weaker) + rival, row_with("a", *stronger) + rival) ==
+            canonical(toy::header + row_with("a", *stronger) + rival));
+    }
+  }
+}
+
+TEST_CASE("the output of a sick machine spoils no merge, and hides no real crash") {
+  auto const sick = row_with("a", "timed-out") + row_with("b", "crashed");
+  for (auto const* const status : {"ok", "crashed", "wrong"}) {
+    auto const good = row_with("a", "ok") + row_with("b", status);
+    CHECK(merged(good, sick) == canonical(toy::header + good));
+    CHECK(merged(good, sick + sick) == canonical(toy::header + good));
+  }
+  CHECK(parse_table(merged(sick, "")).table.rows().size() == 2);
 }
 
 TEST_CASE("concurrent writers lose nothing, and a reader never sees half a file") {
@@ -196,6 +237,16 @@ TEST_CASE("a version 1 table opens whole") {
   auto const table = toy::load(file.text);
   CHECK(table.packed().summary.at(99.9) == jv::Cutoff{99.9, 3, 2});
   CHECK(toy::selector({.tables = {table}}).select({.n = 1}).id() == "tile;size=4");  // It is the incumbent.
+}
+
+TEST_CASE("a version 2 table opens whole, and only rows that need it have that version") {
+  auto const file = read_file(JARNEVON_TESTS_DIR "/table/version_2.csv");
+  REQUIRE_FALSE(file.text.empty());
+  CHECK(canonical(file.text) == file.text);
+  CHECK(canonical(replaced(file.text, ",1\n", ",2\n")) == file.text);
+  auto const tuned = toy::selector({.tables = {toy::load(file.text)}});
+  CHECK(tuned.select({.n = 1}).id() == "tile;size=4");
+  CHECK(tuned.select({.n = 1, .alignment = 4}).id() == "tile;size=2");
 }
 
 TEST_CASE("version 1 classes go on serving") {

@@ -8,6 +8,10 @@ using jv::Source;
 using toy::row;
 using toy::selector;
 
+std::string row_with(std::string const& status, int size, std::string const& candidate) {
+  return row("n=" + std::to_string(size) + ";layout=row", candidate, "", "gfx942-cu304-wave64", status);
+}
+
 TEST_CASE("measured rows override the heuristic for their own device and workload") {
   auto const tuned = selector(toy::rows);
   auto const decision = tuned.select({.n = 1});
@@ -39,9 +43,47 @@ TEST_CASE("a winner that the call cannot use gives way to the runner-up, with th
 }
 
 TEST_CASE("a candidate that failed on a workload is not chosen for it") {
-  auto const tuned = selector(row("n=1;layout=row", "tile;size=1", "", "gfx942-cu304-wave64", "wrong"));
-  CHECK(tuned.select({.n = 1}).id() == "tile;size=2");
-  CHECK(tuned.select({.n = 0}).id() == "tile;size=1");
+  for (auto const* const status : {"crashed", "timed-out", "not-compiled"}) {
+    auto const tuned = selector(row_with(status, 1, "tile;size=1"));
+    CHECK(tuned.select({.n = 1}).id() == "tile;size=2");
+    CHECK(tuned.select({.n = 0}).id() == "tile;size=1");
+  }
+}
+
+TEST_CASE("a candidate that was wrong goes last wherever nobody has seen it right, and the decision says so") {
+  auto const tuned = selector(row_with("wrong", 1, "tile;size=1") + row("n=5;layout=row", "tile;size=1", "3") +
+                              row("n=6;layout=row", "tile;size=1", "3", "gfx942-cu304-wave64", "unchecked"));
+  CHECK(tuned.select({.n = 5}).id() == "tile;size=1");
+  CHECK(tuned.select({.n = 6}).id() != "tile;size=1");
+  CHECK_THAT(to_string(tuned.select({.n = 0})),
+             test::contains("passed over tile;size=1: it gave wrong results on other workloads"));
+  auto const ranking = tuned.rank({.n = 0});
+  CHECK(ranking[0].id == "tile;size=2");
+  CHECK(ranking[ranking.size() - 1].id == "tile;size=1");
+
+  jv::Requirements const only_it_can{.determinism = jv::Determinism::any_table};
+  CHECK_THAT(std::string{tuned.select({.n = 0}, only_it_can).reason()}, test::contains("but it gave wrong results"));
+  CHECK_FALSE(tuned.select({.n = 1}, only_it_can));
+}
+
+TEST_CASE("rows in which every candidate broke down exclude none") {
+  auto rows = std::string{"measured,toy,gfx942-cu304-wave64,n=1;layout=row,library,3,hip-6.4,crashed,,1\n"};
+  for (std::string const size : {"1", "2", "4"}) rows += row_with("timed-out", 1, "tile;size=" + size);
+  CHECK(selector(rows).select({.n = 1}).id() == "tile;size=8");
+  CHECK(selector(rows + row_with("crashed", 1, "tile;size=8")).select({.n = 1}).id() == "tile;size=1");
+  CHECK_FALSE(selector(rows + row_with("wrong", 1, "tile;size=8")).select({.n = 1}));
+}
+
+TEST_CASE(
+    "a candidate that the tuner left out outranks the rows if the scorer prefers it, and a missing one does not") {
+  auto const raced = row("n=8;layout=row", "tile;size=2", "1") + row("n=2;layout=row", "tile;size=2", "1");
+  CHECK(selector(raced).select({.n = 8}).id() == "tile;size=2");
+  auto const tuned = selector(raced + row_with("left-out", 8, "tile;size=8") + row_with("left-out", 2, "tile;size=8"));
+  CHECK(tuned.select({.n = 8}).id() == "tile;size=8");
+  CHECK(tuned.rank({.n = 8})[0].id == "tile;size=8");
+  CHECK_THAT(std::string{tuned.select({.n = 8}).reason()}, test::contains("had to leave it out"));
+  CHECK(tuned.select({.n = 8}, {.max_workspace_bytes = 0}).id() == "tile;size=2");
+  CHECK(tuned.select({.n = 2}).source() == Source::measured);
 }
 
 struct Reordered : toy::Op {

@@ -13,6 +13,9 @@ struct Support {
 
 inline constexpr Support supported{};
 
+/// For a candidate that another build of the program could run. The tuner records that it had to leave it out.
+inline constexpr Support not_in_this_build{"this build does not link the library"};
+
 constexpr Support unsupported(char const* reason) { return {reason}; }
 
 constexpr Support supported_if(bool condition, char const* otherwise) { return {condition ? nullptr : otherwise}; }

@@ -12,7 +12,7 @@ namespace jarnevon::detail {
 /// The whole reason for a choice, in one line.
 inline std::string explain(OperationInfo const& operation, Choice const& choice) {
   std::string text = choice.reason;
-  if (choice.source == Source::measured) {
+  if (choice.source == Source::measured && choice.score != 0) {
     text += concat(" (", format_fixed(static_cast<double>(-choice.score) / 1000, 3), " us)");
   }
   if (auto const [workloads, permille] = choice.evidence; choice.source == Source::classes) {

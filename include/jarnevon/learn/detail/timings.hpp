@@ -107,7 +107,9 @@ inline Timings timings_of(Table const& table, RowGroup const& group, OperationIn
       auto const column = columns.find(row.candidate);
       if (column == columns.end()) continue;
       if (group.kind == RowKind::measured && row.revision != operation.candidates[column->second].revision) continue;
-      times[column->second] = row.status == RowStatus::ok ? row.time_us : Timings::failed;
+      times[column->second] = has_time(row.status)     ? row.time_us
+                              : is_failure(row.status) ? Timings::failed
+                                                       : Timings::gap;
     }
   });
 

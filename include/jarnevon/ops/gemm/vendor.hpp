@@ -21,7 +21,7 @@
 namespace jarnevon::detail {
 
 constexpr Support blas_supports(GemmShape const& shape, bool linked) {
-  if (!linked) return unsupported("this build does not link the library");
+  if (!linked) return not_in_this_build;
   return supported_if(shape.blas, "the call brings no BLAS handle");
 }
 

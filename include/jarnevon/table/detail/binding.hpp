@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include <jarnevon/core/detail/operation_info.hpp>
 #include <jarnevon/table/packed.hpp>
@@ -89,20 +88,6 @@ class ColumnBinding {
   bool reordered_ = false;
   std::string_view unknown_ = {};
   std::string_view lacking_ = {};
-};
-
-struct BoundSheet {
-  Sheet const* sheet;
-  ColumnBinding columns;
-  std::vector<int> candidate_of_variant;
-  bool sibling;
-
-  /// The sheet's problem for a workload, or `sheet->problems()`.
-  constexpr std::size_t find(Words workload) const {
-    if (columns.is_prefix()) return sheet->find(workload.first(sheet->columns.size()));
-    Word key[max_fields];
-    return columns.project(workload, key) ? sheet->find({key, sheet->columns.size()}) : sheet->problems();
-  }
 };
 
 }  // namespace jarnevon::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string_view>
@@ -24,11 +25,17 @@ class BoundClasses {
       ranker_.base_costs[lane] = packed.base_costs[lane];
       candidate_of_lane_[lane] = bind_variant(operation, packed.variants[lane]);
     }
+    ranked_ = std::ssize(packed.variants);
     valid_ = key_.valid();
   }
 
   /// False if the operation has lost a field or feature that they read, or gained a field without a rule.
   constexpr bool valid() const { return valid_; }
+
+  constexpr bool ranks(int candidate) const {
+    auto const last = candidate_of_lane_.begin() + ranked_;
+    return std::find(candidate_of_lane_.begin(), last, candidate) != last;
+  }
 
   /// Offers the candidates, best first, until `take(offer)` returns true. Returns false if the workload is out of
   /// reach.
@@ -72,6 +79,7 @@ class BoundClasses {
   ClassRanker ranker_;
   ColumnBinding key_;
   std::array<int, max_lanes> candidate_of_lane_ = {};
+  std::ptrdiff_t ranked_ = 0;
   bool sibling_;
   bool valid_ = false;
 };

@@ -112,6 +112,9 @@ inline std::string embed_sheet(Sheet const& sheet, ArrayWriter& arrays) {
   for (auto const numbers : {sheet.starts, sheet.row_variants, sheet.row_times_ns, sheet.slots}) {
     text += ", " + arrays.numbers("std::uint32_t", numbers);
   }
+  for (auto const statuses : {sheet.row_statuses, sheet.variant_statuses}) {
+    text += ", " + arrays.numbers("std::uint8_t", statuses);
+  }
   return text + "}";
 }
 

@@ -34,7 +34,7 @@ class ImportedOperation {
       for (auto const& row : rows) revisions[row.candidate] = std::max(revisions[row.candidate], row.revision);
       // The constant makes a measured slowest time count for more than none.
       for (auto const& row : rows) {
-        gains[row.candidate] += row.status == RowStatus::ok ? std::log(slowest / row.time_us) + 1e-9 : 0;
+        gains[row.candidate] += has_time(row.status) ? std::log(slowest / row.time_us) + 1e-9 : 0;
       }
     });
     for (auto const& entry : revisions) candidates_.push_back({entry.first, entry.second});

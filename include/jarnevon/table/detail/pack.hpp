@@ -36,18 +36,25 @@ class SheetBuilder {
           variant_numbers_.try_emplace({row->candidate.data(), row->revision}, variants_.size());
       if (is_new) variants_.push_back({texts.intern(row->candidate), row->revision});
       row_variants_.push_back(static_cast<std::uint32_t>(variant->second));
-      row_times_ns_.push_back(row->status == RowStatus::ok ? static_cast<std::uint32_t>(std::clamp(
-                                                                 std::round(row->time_us * 1000), 1.0, 0x1p32 - 1))
-                                                           : failed_time);
+      double const time_ns = has_time(row->status) ? std::clamp(std::round(row->time_us * 1000), 1.0, 0x1p32 - 1) : 0;
+      row_times_ns_.push_back(static_cast<std::uint32_t>(time_ns));
+      row_statuses_.push_back(static_cast<std::uint8_t>(row->status));
+      variant_statuses_.resize(variants_.size());
+      variant_statuses_[variant->second] |= bit_of(row->status);
     }
     starts_.push_back(static_cast<std::uint32_t>(row_variants_.size()));
   }
 
   Sheet finish() {
     variant_numbers_.clear();
+    if (std::count(variant_statuses_.begin(), variant_statuses_.end(), bit_of(RowStatus::ok)) ==
+        std::ssize(variant_statuses_)) {
+      row_statuses_ = std::vector<std::uint8_t>{};
+      variant_statuses_.clear();
+    }
     slots_.assign(std::bit_ceil(3 * (starts_.size() - 1)), 0);
-    Sheet const sheet{sheet_.operation, sheet_.device, sheet_.imported, columns_, variants_, keys_,
-                      starts_,          row_variants_, row_times_ns_,   slots_};
+    Sheet const sheet{sheet_.operation, sheet_.device, sheet_.imported, columns_, variants_,     keys_,
+                      starts_,          row_variants_, row_times_ns_,   slots_,   row_statuses_, variant_statuses_};
     for (std::size_t problem = 0; problem < sheet.problems(); ++problem) {
       auto const hash = hash_words(sheet.key(problem));
       auto slot = hash % slots_.size();
@@ -66,6 +73,8 @@ class SheetBuilder {
   std::vector<std::uint32_t> row_variants_;
   std::vector<std::uint32_t> row_times_ns_;
   std::vector<std::uint32_t> slots_;
+  std::vector<std::uint8_t> row_statuses_;
+  std::vector<std::uint8_t> variant_statuses_;
   std::map<std::pair<char const*, int>, std::size_t> variant_numbers_;  ///< A table holds each id at one address.
   std::vector<Row const*> order_;
 };

@@ -13,7 +13,7 @@
 
 namespace jarnevon::detail {
 
-inline constexpr std::uint64_t table_version = 1;
+inline constexpr std::uint64_t table_version = 2;
 
 enum class Column : std::uint8_t {
   kind,
@@ -109,7 +109,10 @@ class TableReader {
   std::string read_numbers(Row& row) {
     auto const status =
         cell(Column::status).empty() ? RowStatus::ok : parse_name<RowStatus>(row_status_names, cell(Column::status));
-    if (!status) return concat("status must be ok, wrong, crashed or timed-out, not ", in_quotes(cell(Column::status)));
+    if (!status) {
+      return concat("status must be ok, wrong, crashed, timed-out, not-compiled, left-out, unchecked or won, not ",
+                    in_quotes(cell(Column::status)));
+    }
     row.status = *status;
     for (auto const& [column, member] :
          {std::pair{Column::time_us, &Row::time_us}, std::pair{Column::spread_us, &Row::spread_us},
@@ -131,11 +134,12 @@ class TableReader {
     if (row.kind == RowKind::summary) return cutoff_of(row) ? "" : "a summary row needs percent, threshold and shapes";
     auto const needed = [&](Column column) {
       switch (column) {
-        case Column::operation:
+        case Column::operation: return row.kind != RowKind::device;
+        case Column::workload: return row.kind == RowKind::buckets;
         case Column::device: return true;
         case Column::candidate: return row.is_timing();
         case Column::revision: return row.kind == RowKind::measured;
-        case Column::data: return !row.is_timing();
+        case Column::data: return row.kind == RowKind::classes || row.kind == RowKind::device;
         default: return false;
       }
     };
@@ -144,9 +148,11 @@ class TableReader {
         return concat("a row of kind ", spelled(row.kind), " needs its ", column_names[i]);
       }
     }
+    if (row.kind == RowKind::device) return split_assignments(row.data).error();
+    if (row.kind == RowKind::buckets) return split_assignments(row.workload).error();
     if (!row.is_timing()) return "";
     if (at(Column::workload) == csv_.header().size()) return "there is no workload column";
-    if (row.status == RowStatus::ok && row.time_us <= 0) return "time_us must be above zero";
+    if (has_time(row.status) && row.time_us <= 0) return "time_us must be above zero";
     auto const& rows = result_.table.rows();
     bool const checked = !rows.empty() && rows.back().is_timing() && rows.back().workload == row.workload;
     return checked ? "" : split_assignments(row.workload).error();

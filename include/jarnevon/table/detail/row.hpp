@@ -8,19 +8,19 @@
 #include <tuple>
 
 #include <jarnevon/core/detail/workload_text.hpp>
+#include <jarnevon/table/detail/row_status.hpp>
 #include <jarnevon/table/summary.hpp>
 
 namespace jarnevon::detail {
 
 /// In the order in which a file lists them.
-enum class RowKind : std::uint8_t { summary, measured, imported, classes };
-inline constexpr std::string_view row_kind_names[] = {"summary", "measured", "imported", "class"};
-
-enum class RowStatus : std::uint8_t { ok, wrong, crashed, timed_out };
-inline constexpr std::string_view row_status_names[] = {"ok", "wrong", "crashed", "timed-out"};
+enum class RowKind : std::uint8_t { summary, device, buckets, measured, imported, classes };
+inline constexpr std::string_view row_kind_names[] = {"summary", "device", "buckets", "measured", "imported", "class"};
 
 constexpr std::string_view spelled(RowKind kind) { return row_kind_names[static_cast<std::size_t>(kind)]; }
-constexpr std::string_view spelled(RowStatus status) { return row_status_names[static_cast<std::size_t>(status)]; }
+
+/// The data of a row whose candidate was checked and timed once, in a race that did not finish.
+inline constexpr std::string_view provisional_data = "provisional";
 
 template <class Enum, std::size_t Count>
 constexpr std::optional<Enum> parse_name(std::string_view const (&names)[Count], std::string_view text) {
@@ -42,12 +42,18 @@ struct Row {
   RowStatus status = RowStatus::ok;
   double time_us = 0;
   double spread_us = 0;  ///< The standard deviation of one timed sample.
-  double margin_us = 0;  ///< Credit that keeps an incumbent first when a challenger was faster only within the noise.
+  double margin_us = 0;  ///< Subtracted from the previous winner's time, so that noise does not replace it.
   std::uint64_t runs = 0;
-  std::string_view data = {};   ///< What a class or summary row holds.
+  std::string_view data = {};   ///< What a row that is no timing holds, or why a candidate did not run.
   std::string_view extra = {};  ///< The cells of columns that this release does not know, as "name\nvalue\n" pairs.
   std::size_t line = 0;         ///< Where it was read; 0 for a new row.
+  bool doubtful = false;        ///< It crashed or timed out like all its rivals, so the machine may be to blame.
 
+  /// The oldest format that can hold the row.
+  int version() const {
+    return kind == RowKind::device || kind == RowKind::buckets || status > RowStatus::timed_out ? 2 : 1;
+  }
+  bool is_provisional() const { return status == RowStatus::ok && data == provisional_data; }
   bool is_timing() const { return kind == RowKind::measured || kind == RowKind::imported; }
   auto problem() const { return std::tie(kind, operation, device, workload); }
   auto identity() const { return std::tie(kind, operation, device, workload, candidate); }
@@ -62,12 +68,6 @@ struct RowGroup {
   bool holds(Row const& row) const { return row.kind == kind && row.operation == operation && row.device == device; }
   friend bool operator==(RowGroup const&, RowGroup const&) = default;
 };
-
-/// The order in which one problem's rows serve: fastest first, failures last.
-inline bool serves_before(Row const& left, Row const& right) {
-  auto const key = [](Row const& row) { return std::tuple{row.status, row.time_us - row.margin_us, row.candidate}; };
-  return key(left) < key(right);
-}
 
 /// A summary row has "percent=99" as its workload, and the rest as its data.
 inline std::optional<Cutoff> cutoff_of(Row const& row) {

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
+#include <iterator>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
-#include <jarnevon/table/detail/row.hpp>
+#include <jarnevon/table/detail/precedence.hpp>
 
 namespace jarnevon::detail {
 
@@ -29,28 +32,6 @@ class TextPool {
   };
   std::unordered_set<std::string, Hash, std::equal_to<>> texts_;
 };
-
-/// Compares runs of digits as numbers, so that "hip-6.10" follows "hip-6.4", and "n=200" follows "n=30".
-constexpr bool naturally_before(std::string_view left, std::string_view right) {
-  auto const [left_end, right_end] = std::mismatch(left.begin(), left.end(), right.begin(), right.end());
-  auto const digits = [](auto at, auto end) { return std::find_if_not(at, end, is_digit) - at; };
-  auto const left_digits = digits(left_end, left.end());
-  auto const right_digits = digits(right_end, right.end());
-  if (left_digits != right_digits) return left_digits < right_digits;
-  return right_end != right.end() && (left_end == left.end() || *left_end < *right_end);
-}
-
-/// Of two rows for one candidate and problem, whether `left` is the one to keep: the newer revision, then the newer
-/// toolchain, then a failure, then the better-founded time. It is a total order, so merging in any order gives one
-/// result.
-inline bool supersedes(Row const& left, Row const& right) {
-  if (left.revision != right.revision) return left.revision > right.revision;
-  if (left.toolchain != right.toolchain) return naturally_before(right.toolchain, left.toolchain);
-  auto const rest = [](Row const& row) {
-    return std::tuple{row.status, row.runs, -row.time_us, -row.spread_us, row.margin_us, row.data, row.extra};
-  };
-  return rest(left) > rest(right);
-}
 
 /// The rows of a table file, for tools to edit. Copies share their text, and are not for several threads.
 class Table {
@@ -78,17 +59,17 @@ class Table {
 
   /// Puts the rows in the file's order, and keeps one for each identity.
   void normalize() {
-    auto const before = [](Row const& left, Row const& right) {
-      if (left.kind != right.kind) return left.kind < right.kind;
-      for (auto const member : {&Row::operation, &Row::device, &Row::workload, &Row::candidate}) {
-        // Equal texts share an address.
-        if ((left.*member).data() != (right.*member).data()) return naturally_before(left.*member, right.*member);
-      }
-      return supersedes(left, right);
-    };
-    if (!std::is_sorted(rows_.begin(), rows_.end(), before)) std::sort(rows_.begin(), rows_.end(), before);
+    sort();
+    auto const broke_down = [](Row const& row) { return row.kind == RowKind::measured && is_breakdown(row.status); };
+    if (std::any_of(rows_.begin(), rows_.end(), broke_down)) discount_sick_machines();
     auto const same = [](Row const& left, Row const& right) { return left.identity() == right.identity(); };
     rows_.erase(std::unique(rows_.begin(), rows_.end(), same), rows_.end());
+  }
+
+  /// The rows of the problem that `like` belongs to. The table must be normalized.
+  std::span<Row const> rows_of(Row const& like) const {
+    auto const [first, last] = std::equal_range(rows_.begin(), rows_.end(), like, problem_before);
+    return {first, last};
   }
 
   /// Calls `visit` with the measured or imported rows of each problem. The table must be normalized.
@@ -123,6 +104,78 @@ class Table {
   }
 
  private:
+  /// Texts of one table are equal if they share an address, which saves comparing most of them.
+  static bool differ(std::string_view left, std::string_view right) {
+    return (left.data() != right.data() || left.size() != right.size()) && left != right;
+  }
+
+  static bool problem_before(Row const& left, Row const& right) {
+    if (left.kind != right.kind) return left.kind < right.kind;
+    for (auto const member : {&Row::operation, &Row::device, &Row::workload}) {
+      if (differ(left.*member, right.*member)) return naturally_before(left.*member, right.*member);
+    }
+    return false;
+  }
+
+  static bool stands_before(Row const& left, Row const& right) {
+    if (left.kind != right.kind) return left.kind < right.kind;
+    for (auto const member : {&Row::operation, &Row::device, &Row::workload, &Row::candidate}) {
+      if (differ(left.*member, right.*member)) return naturally_before(left.*member, right.*member);
+    }
+    return supersedes(left, right);
+  }
+
+  static bool can_be_doubted(Row const& row) {
+    return row.kind == RowKind::measured && is_breakdown(row.status) && !row.doubtful;
+  }
+
+  /// Calls `visit` with each stretch of rows that agree in `key`.
+  template <class Key, class Visitor>
+  static void for_each_run(std::span<Row> rows, Key const& key, Visitor const& visit) {
+    for (auto first = rows.begin(); first != rows.end();) {
+      auto const last = std::find_if(first, rows.end(), [&](Row const& row) { return key(row) != key(*first); });
+      visit(std::span{first, last});
+      first = last;
+    }
+  }
+
+  /// A run on a sick machine leaves a breakdown for every candidate. So the candidate that has a result and the fewest
+  /// breakdowns tells how many such runs went into the problem's rows, and that many are doubted for each candidate.
+  static void doubt_sick_runs(std::span<Row> problem) {
+    auto const has_result = [](Row const& row) {
+      return !is_breakdown(row.status) && row.status != RowStatus::left_out;
+    };
+    auto sick_runs = std::ssize(problem);
+    for_each_run(problem, std::mem_fn(&Row::candidate), [&](std::span<Row> rows) {
+      if (std::none_of(rows.begin(), rows.end(), has_result)) return;
+      sick_runs = std::min(sick_runs, std::count_if(rows.begin(), rows.end(), can_be_doubted));
+    });
+    for_each_run(problem, std::mem_fn(&Row::candidate), [&](std::span<Row> rows) {
+      auto left = sick_runs;
+      for (auto& row : rows) row.doubtful |= can_be_doubted(row) && left-- > 0;
+    });
+  }
+
+  /// Doubtful rows stay only while no candidate has succeeded on the problem. The mark goes with them into other
+  /// tables, so one sick node cannot spoil a merge.
+  void discount_sick_machines() {
+    std::vector<Row> kept;
+    kept.reserve(rows_.size());
+    for_each_run(rows_, std::mem_fn(&Row::problem), [&](std::span<Row> rows) {
+      doubt_sick_runs(rows);
+      bool const has_success = std::any_of(rows.begin(), rows.end(), [](Row const& row) { return serves(row.status); });
+      std::copy_if(rows.begin(), rows.end(), std::back_inserter(kept),
+                   [&](Row const& row) { return !row.doubtful || !has_success; });
+    });
+    rows_ = std::move(kept);
+    sort();
+  }
+
+  void sort() {
+    if (!std::is_sorted(rows_.begin(), rows_.end(), stands_before))
+      std::sort(rows_.begin(), rows_.end(), stands_before);
+  }
+
   std::shared_ptr<TextPool> pool_ = std::make_shared<TextPool>();
   std::vector<Row> rows_;
 };

@@ -43,7 +43,7 @@ inline std::string format_table(Table table) {
     put(row.runs > 0 ? std::to_string(row.runs) : "");
     put(row.data);
     for (auto const name : unknown_columns) put(extra_cell(row.extra, name));
-    text += std::to_string(table_version) + "\n";
+    text += std::to_string(row.version()) + "\n";
   }
   return text;
 }
