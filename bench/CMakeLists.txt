@@ -2,6 +2,7 @@ jarnevon_use(optimize cli)
 add_executable(jarnevon jarnevon.cpp)
 target_link_libraries(jarnevon PRIVATE jarnevon::cli jarnevon_builtin)
 
+include_directories("${PROJECT_SOURCE_DIR}/src")
 add_executable(bench_cold_start cold_start.cpp)
 target_link_libraries(bench_cold_start PRIVATE jarnevon::core)
 
@@ -24,4 +25,5 @@ if(JARNEVON_BUILD_BENCHMARKS AND JARNEVON_BACKEND STREQUAL "host")
     target_compile_options(${target} PRIVATE -O2)
     target_link_libraries(${target} PRIVATE jarnevon::backend benchmark::benchmark)
   endforeach()
+  target_link_libraries(bench_select PRIVATE jarnevon::tools)
 endif()

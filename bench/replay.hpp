@@ -8,8 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include <jarnevon/table/detail/csv.hpp>
-#include <jarnevon/tune/error.hpp>
+#include <jarnevon/io/detail/csv.hpp>
+#include <jarnevon/io/error.hpp>
+
+#include "tools/evaluate/efficiency.hpp"
 
 // Files of measured times: the workload's columns, `candidate` and `time_us`.
 namespace replay {
@@ -85,16 +87,11 @@ class Efficiency {
   void add(double best_us, double chosen_us) { values_.push_back(best_us / chosen_us); }
   std::size_t size() const { return values_.size(); }
 
-  double geomean() const {
-    double logs = 0;
-    for (double const value : values_) logs += std::log(value);
-    return std::exp(logs / static_cast<double>(size()));
-  }
+  double geomean() const { return jv::detail::summarise(values_).geomean; }
   std::string summary() const {
-    auto sorted = values_;
-    std::sort(sorted.begin(), sorted.end());
-    return "geomean=" + jv::detail::format_fixed(geomean(), 4) +
-           " p5=" + jv::detail::format_fixed(sorted[size() / 20], 4);
+    auto const efficiency = jv::detail::summarise(values_);
+    return "geomean=" + jv::detail::format_fixed(efficiency.geomean, 4) +
+           " p5=" + jv::detail::format_fixed(efficiency.p5, 4);
   }
 
  private:

@@ -7,7 +7,7 @@
 #include <string>
 
 #include <jarnevon/core/presets.hpp>
-#include <jarnevon/tune/error.hpp>
+#include <jarnevon/io/error.hpp>
 
 namespace replay {
 

@@ -3,9 +3,8 @@
 #include <map>
 #include <unordered_map>
 
-#include <jarnevon/learn/detail/fit.hpp>
-
 #include "select_cases.hpp"
+#include "tools/fit/fit.hpp"
 
 namespace bench {
 namespace {
@@ -72,7 +71,7 @@ void unseen(benchmark::State& state) {
   static std::map<std::int64_t, jv::LoadedTable> fitted;  // The library calls a case several times.
   if (!fitted.contains(state.range(0))) {
     auto table = noisy_table<Op>(distinct_shapes(state.range(0)));
-    jv::detail::refit(table, std::array{&jv::detail::operation_info<Op>});
+    jv::tools::fit({std::vector<jv::Tunable>{{&jv::detail::operation_info<Op>}}}, table);
     fitted.emplace(state.range(0), load_rows(table));
   }
   auto draws = distinct_shapes(draw_count, 4);

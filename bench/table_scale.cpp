@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <functional>
 
-#include <jarnevon/table/detail/write.hpp>
+#include <jarnevon/table/detail/file/write.hpp>
 
 #include "select_cases.hpp"
 
@@ -39,7 +39,7 @@ Cost cost_of_loading(std::int64_t rows) {
   std::string const path =
       std::filesystem::temp_directory_path() / ("jarnevon-scale-" + std::to_string(getpid()) + ".csv");
   cost_of([&] {
-    return jv::detail::FileUpdate{path}.commit(format_table(noisy_table<Eight>(distinct_shapes(rows / 8)))).empty();
+    return bool{jv::detail::FileUpdate{path}.commit(format_table(noisy_table<Eight>(distinct_shapes(rows / 8))))};
   });
   Cost best{1e9, 0};
   for (int repeat = 0; repeat < 5; ++repeat) {

@@ -10,11 +10,11 @@
 #include <string>
 #include <vector>
 
-#include <jarnevon/core/detail/file.hpp>
 #include <jarnevon/core/presets.hpp>
 #include <jarnevon/core/tile_model.hpp>
-#include <jarnevon/table/detail/csv.hpp>
-#include <jarnevon/tune/error.hpp>
+#include <jarnevon/io/detail/csv.hpp>
+#include <jarnevon/io/detail/file.hpp>
+#include <jarnevon/io/error.hpp>
 #include <jarnevon/tune/random.hpp>
 
 // A large problem for `prune`: 2,000 tiles on 500 shapes, timed by the tile model with noise. Nothing is measured.

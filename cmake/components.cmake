@@ -4,7 +4,7 @@ include_guard(GLOBAL)
 # jarnevon_use(<component>...) defines jarnevon::<component>. docs/cmake.md lists the components.
 function(jarnevon_use)
   if("optimize" IN_LIST ARGN)
-    list(PREPEND ARGN optimize)  # Before cli, which gains commands from it.
+    list(PREPEND ARGN optimize)  # Before tools and cli, which gain parts from it.
   endif()
   foreach(component IN LISTS ARGN)
     if(NOT COMMAND _jarnevon_define_${component})
@@ -145,36 +145,54 @@ function(_jarnevon_define_optimize)
   target_link_libraries(jarnevon_optimize INTERFACE jarnevon::core PkgConfig::jarnevon_cbc)
 endfunction()
 
-# The commands are built from source in the project that uses them, so the package holds no binary.
-function(_jarnevon_define_cli)
-  _jarnevon_find(CLI11 CONFIG)
+# The tools and the commands are built from source in the project that uses them, so the package holds no binary. Each
+# is one translation unit, because their files share most of their headers.
+function(_jarnevon_add_sources component)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${JARNEVON_SOURCE_DIR}/${component}/\\1.cpp" OUTPUT_VARIABLE sources)
+  if(NOT TARGET jarnevon_${component})
+    add_library(jarnevon_${component} STATIC EXCLUDE_FROM_ALL)
+    _jarnevon_plain_cxx(jarnevon_${component})
+    # A tuner needs both, even in a project that otherwise does without.
+    target_compile_options(jarnevon_${component} PUBLIC "$<$<COMPILE_LANGUAGE:CXX,HIP>:-fexceptions;-frtti>")
+    set_target_properties(jarnevon_${component} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 POSITION_INDEPENDENT_CODE ON)
+    target_link_libraries(jarnevon_${component} PUBLIC jarnevon::core PRIVATE nlohmann_json::nlohmann_json)
+  endif()
+  target_sources(jarnevon_${component} PRIVATE ${sources})
+endfunction()
+
+function(_jarnevon_define_tools)
   _jarnevon_find(nlohmann_json CONFIG)
-  add_library(jarnevon_cli STATIC EXCLUDE_FROM_ALL "${JARNEVON_SOURCE_DIR}/cli/main.cpp")
-  target_link_libraries(jarnevon_cli PUBLIC jarnevon::core PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-  target_compile_definitions(jarnevon_cli PRIVATE JARNEVON_VERSION="${JARNEVON_VERSION}")
-  _jarnevon_plain_cxx(jarnevon_cli)
-  # A tuner needs both, even in a project that otherwise does without.
-  target_compile_options(jarnevon_cli PUBLIC "$<$<COMPILE_LANGUAGE:CXX,HIP>:-fexceptions;-frtti>")
-  set_target_properties(jarnevon_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  # Optimising CLI11 takes longer than compiling all else, and gains nothing.
-  set_source_files_properties("${JARNEVON_SOURCE_DIR}/cli/main.cpp" PROPERTIES COMPILE_OPTIONS -O0)
-
-  _jarnevon_cli_group(tuning
-    embed explain import import/gemm_log import/tuner_json inputs profile profile_input run table_check table_merge
-    table_show tune)
-  _jarnevon_cli_group(learning evaluate evaluate_study fit rank report)
-
-  # The commands that need a solver come with `optimize`.
+  _jarnevon_add_sources(tools
+    decide/decide decide/rank
+    evaluate/evaluate
+    fit/fit
+    import/bench_log import/gemm_log import/import import/tuner_json
+    report/report
+    shapes/demand shapes/profiles shapes/subject shapes/summary
+    tables/check tables/contents tables/files
+    tune/campaign tune/checked_race tune/lineup tune/tune tune/worker)
+  target_include_directories(jarnevon_tools PUBLIC "${JARNEVON_SOURCE_DIR}")
+  # The tools that need a solver come with `optimize`.
   if(TARGET jarnevon::optimize)
-    target_link_libraries(jarnevon_cli PRIVATE jarnevon::optimize)
-    target_compile_definitions(jarnevon_cli PRIVATE JARNEVON_OPTIMIZE)
-    _jarnevon_cli_group(optimizing prune prune_request schedule schedule_json)
+    _jarnevon_add_sources(tools plan/graph_file prune/problems prune/prune)
+    target_link_libraries(jarnevon_tools PRIVATE jarnevon::optimize)
   endif()
 endfunction()
 
-# Each group is one translation unit, because its files share most of their headers.
-function(_jarnevon_cli_group group)
-  list(TRANSFORM ARGN REPLACE "(.+)" "${JARNEVON_SOURCE_DIR}/cli/\\1.cpp" OUTPUT_VARIABLE sources)
-  target_sources(jarnevon_cli PRIVATE ${sources})
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+function(_jarnevon_define_cli)
+  _jarnevon_find(CLI11 CONFIG)
+  _jarnevon_find(nlohmann_json CONFIG)
+  jarnevon_use(tools)
+  set(commands embed evaluate explain fit import profile rank report run table table_check tune)
+  if(TARGET jarnevon::optimize)
+    list(APPEND commands prune schedule)
+  endif()
+  list(TRANSFORM commands PREPEND commands/)
+  _jarnevon_add_sources(cli main ${commands})
+  target_link_libraries(jarnevon_cli PRIVATE jarnevon::tools CLI11::CLI11)
+  target_compile_definitions(jarnevon_cli PRIVATE JARNEVON_VERSION="${JARNEVON_VERSION}")
+  target_compile_options(jarnevon_cli PRIVATE -O0)  # It only parses and prints.
+  if(TARGET jarnevon::optimize)
+    target_compile_definitions(jarnevon_cli PRIVATE JARNEVON_OPTIMIZE)
+  endif()
 endfunction()

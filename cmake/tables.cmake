@@ -152,7 +152,8 @@ function(_jarnevon_embedder result)
     if(NOT TARGET jarnevon_embed)
       add_executable(jarnevon_embed EXCLUDE_FROM_ALL "${source}")
       target_link_libraries(jarnevon_embed PRIVATE jarnevon::core)
-      target_compile_options(jarnevon_embed PRIVATE -O0)
+      target_include_directories(jarnevon_embed PRIVATE "${JARNEVON_SOURCE_DIR}")
+      target_compile_options(jarnevon_embed PRIVATE -O0 -fexceptions)
       _jarnevon_plain_cxx(jarnevon_embed)
     endif()
     return()
@@ -169,8 +170,8 @@ function(_jarnevon_embedder result)
     list(TRANSFORM hana PREPEND -idirafter)
     add_custom_command(
       OUTPUT "${program}"
-      COMMAND "${JARNEVON_HOST_CXX}" -std=c++20 "-I${JARNEVON_INCLUDE_DIR}" ${hana} -MD -MF "${program}.d" "${source}"
-              -o "${program}"
+      COMMAND "${JARNEVON_HOST_CXX}" -std=c++20 "-I${JARNEVON_INCLUDE_DIR}" "-I${JARNEVON_SOURCE_DIR}" ${hana}
+              -MD -MF "${program}.d" "${source}" -o "${program}"
       DEPENDS "${source}"
       DEPFILE "${program}.d"
       COMMENT "Building the table embedder for the build machine"

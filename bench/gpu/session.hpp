@@ -8,10 +8,11 @@
 #include <vector>
 
 #include <jarnevon/core/detail/workload_text.hpp>
-#include <jarnevon/tune/detail/campaign.hpp>
+#include <jarnevon/table/detail/lookup/full_ranking.hpp>
 
 #include "baselines.hpp"
 #include "comparison.hpp"
+#include "tools/tune/campaign.hpp"
 
 namespace bench {
 
@@ -20,8 +21,8 @@ namespace bench {
 class Session {
  public:
   /// With an empty path, no table is written. With `small` problems, launches do not rotate through copies.
-  Session(std::string table_path, bool small) : table_path_(std::move(table_path)), small_(small) {
-    if (!table_path_.empty()) update_table([](jv::detail::Table& /*table*/) {});  // Fail now if it cannot be written.
+  Session(std::string const& table_path, bool small) : small_(small) {
+    if (!table_path.empty()) jv::detail::or_throw(journal_.emplace(table_path).open());
   }
 
   jv::Device const& device() const { return tuner_.device(); }
@@ -33,7 +34,7 @@ class Session {
     guarded(operation, workload, [&](jv::Tunable const& tunable, jv::detail::Problem const& problem) {
       auto const candidates = candidates_by_score(*tunable.operation, {problem.words, device()});
       capturing_.prepare(tunable, problem);
-      report(*tunable.operation, workload + ", captured", race(capturing_, candidates, {0, 1}));
+      report(*tunable.operation, workload + ", captured", jv::tools::race(capturing_, candidates, {0, 1}));
     });
   }
 
@@ -44,20 +45,26 @@ class Session {
       auto const& info = *tunable.operation;
       auto const candidates = candidates_by_score(info, {problem.words, device()});
       tuner_.prepare(tunable, problem);
-      auto const measured = race(tuner_, candidates);
-      report(info, workload, measured);
-      if (!table_path_.empty()) {
+      auto const result = jv::tools::race(tuner_, candidates);
+      report(info, workload, result);
+      auto measured = result.timed;
+      measured.insert(measured.end(), result.failed.begin(), result.failed.end());
+      if (journal_) {
         jv::detail::ProblemRows const rows{info, to_string(device()), format_workload(info.fields, problem.words),
                                            platform().toolchain()};
-        update_table([&](jv::detail::Table& table) { rows.store(table, measured); });
+        jv::detail::Table fresh;
+        for (auto const& measurement : measured) rows.add(fresh, measurement);
+        jv::detail::or_throw(journal_->add(fresh));
+        jv::detail::or_throw(journal_->finish());
       }
+      measured.insert(measured.end(), result.excused.begin(), result.excused.end());
       comparison = compare(info, tuner_, candidates, measured, baseline_for(operation, workload));
     });
     return comparison;
   }
 
  private:
-  using Worker = jv::detail::Worker;
+  using Worker = jv::tools::Worker;
 
   static jv::Tunable const* find(std::vector<jv::Tunable> const& tunables, std::string_view name) {
     auto const found =
@@ -66,7 +73,7 @@ class Session {
   }
 
   /// As `jarnevon tune` measures, so that rows of both can share a table.
-  jv::detail::WorkerOptions timing() const {
+  jv::tools::WorkerOptions timing() const {
     return {.trial = {.rotating_bytes = platform().is_gpu && !small_ ? std::size_t{512} << 20 : 0}, .timeout_s = 30};
   }
 
@@ -76,10 +83,11 @@ class Session {
   }
 
   void report(jv::detail::OperationInfo const& operation, std::string const& workload,
-              std::vector<jv::detail::Measurement> const& measured) {
-    for (auto const& result : measured) {
-      if (result.status == jv::detail::RowStatus::ok) continue;
-      fault(operation.name, workload, jv::detail::concat(operation[result.candidate].id, ": ", result.fault));
+              jv::tools::RaceResult const& result) {
+    for (auto const& failures : {result.failed, result.excused}) {
+      for (auto const& failure : failures) {
+        fault(operation.name, workload, jv::detail::concat(operation[failure.candidate].id, ": ", failure.note));
+      }
     }
   }
 
@@ -110,12 +118,7 @@ class Session {
     return nullptr;
   }
 
-  template <class Edit>
-  void update_table(Edit const& edit) const {
-    if (auto const error = jv::detail::update_table(table_path_, edit); !error.empty()) throw jv::InputError{error};
-  }
-
-  std::string table_path_;
+  std::optional<jv::detail::Journal> journal_;
   bool small_;
   std::vector<jv::Tunable> operations_ = jv::builtin::operations();
   std::vector<jv::Tunable> baselines_ = baselines();

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include <jarnevon/io/error.hpp>
 #include <jarnevon/ops/gemm/vendor.hpp>
-#include <jarnevon/tune/error.hpp>
 
 namespace jarnevon::builtin {
 

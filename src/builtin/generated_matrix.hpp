@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
+#include <jarnevon/io/error.hpp>
 #include <jarnevon/ops/spmv/matrix_market.hpp>
 #include <jarnevon/ops/spmv/workload.hpp>
-#include <jarnevon/tune/error.hpp>
 #include <jarnevon/tune/random.hpp>
 
 namespace jarnevon::builtin {

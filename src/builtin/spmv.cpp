@@ -1,5 +1,6 @@
 #include <cmath>
 #include <cstdint>
+#include <filesystem>
 #include <limits>
 #include <memory>
 #include <numeric>
@@ -86,6 +87,20 @@ class KeptWorkspaces {
   std::vector<Kept> kept_;
 };
 
+/// A pipe can be read only once, so its matrix is kept for the trial.
+CsrMatrix const& matrix_in(std::string const& path) {
+  static std::string last_path;
+  static CsrMatrix last;
+  std::error_code ignored;
+  if (path != last_path || std::filesystem::is_regular_file(path, ignored)) {
+    constexpr double bytes_for_each_row = 3 * sizeof(double);
+    auto const most_rows = static_cast<std::int64_t>(max_problem_bytes(JARNEVON_GPU == 0) / bytes_for_each_row);
+    last = detail::or_throw(read_matrix_market(path, most_rows));
+    last_path = path;
+  }
+  return last;
+}
+
 template <class T, class Index>
 Launcher<Spmv> prepare(CsrShape const& shape, Fixture& fixture) {
   if (std::max(shape.rows, shape.nnz) > std::numeric_limits<Index>::max()) {
@@ -97,8 +112,7 @@ Launcher<Spmv> prepare(CsrShape const& shape, Fixture& fixture) {
 
   Random random;
   bool const generated = fixture.file().empty();
-  auto const matrix =
-      generated ? generated_matrix(shape, random) : detail::or_throw(read_matrix_market(fixture.file()));
+  auto const matrix = generated ? generated_matrix(shape, random) : matrix_in(fixture.file());
   auto const host_values = converted<T>(matrix.values);
   auto const host_x = generated ? random.whole_numbers<T>(matrix.cols, 8) : random.reals<T>(matrix.cols);
 
@@ -139,7 +153,7 @@ Launcher<Spmv> prepare_any(CsrShape const& shape, Fixture& fixture) {
 }
 
 CsrShape describe(CsrShape shape, std::string const& path) {
-  auto const matrix = detail::or_throw(read_matrix_market(path));
+  auto const& matrix = matrix_in(path);
   shape.rows = matrix.rows;
   shape.nnz = matrix.nnz();
   return with_hints<std::int64_t>(shape, matrix.row_offsets);

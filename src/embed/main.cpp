@@ -3,33 +3,35 @@
 #include <string>
 #include <utility>
 
-#include <jarnevon/table/detail/atomic_file.hpp>
-#include <jarnevon/table/detail/embed.hpp>
-#include <jarnevon/table/detail/pack.hpp>
-#include <jarnevon/table/detail/read.hpp>
+#include <jarnevon/table/detail/file/read.hpp>
+#include <jarnevon/table/detail/lookup/pack.hpp>
 
-namespace jarnevon::detail {
+#include "tools/tables/embedded_header.hpp"
+#include "tools/tables/outputs.hpp"
+
+namespace jarnevon::tools {
 namespace {
 
-/// Returns the error; empty on success.
-std::string write_header(std::string const& table_path, std::string const& header_path, std::string const& name) {
+void write_header(std::string const& table_path, std::string const& header_path, std::string const& name) {
+  check_outputs({{header_path}}, {table_path});
   auto read = read_table(table_path);
-  if (!read.error.empty()) return located(table_path, 0, read.error);
-  if (!read.malformed.empty()) return located(table_path, read.malformed.front().line, read.malformed.front().cause);
+  if (!read.error.empty()) throw InputError{located(table_path, 0, read.error)};
+  if (!read.malformed.empty())
+    throw InputError{located(table_path, read.malformed.front().line, read.malformed.front().cause)};
   Pack const pack{std::move(read.table)};
-  auto const header = embed(pack.view(), name);
-  return header ? FileUpdate{header_path}.commit(*header) : header.error();
+  or_throw(FileUpdate{header_path}.commit(or_throw(embed(pack.view(), name))));
 }
 
 }  // namespace
-}  // namespace jarnevon::detail
+}  // namespace jarnevon::tools
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   if (argc != 4) {
     std::fputs("usage: jarnevon_embed TABLE HEADER NAME\n", stderr);
     return 2;
   }
-  auto const error = jarnevon::detail::write_header(argv[1], argv[2], argv[3]);
-  if (!error.empty()) std::fprintf(stderr, "jarnevon: %s\n", error.c_str());
-  return error.empty() ? 0 : 1;
+  jarnevon::tools::write_header(argv[1], argv[2], argv[3]);
+} catch (jarnevon::InputError const& error) {
+  std::fprintf(stderr, "jarnevon: %s\n", error.what());
+  return 1;
 }

@@ -1,4 +1,3 @@
-#include <array>
 #include <numeric>
 #include <set>
 
@@ -16,6 +15,7 @@ struct Seen {
   int up;
   int first;
   int mirrored;
+  int partners;
   std::uint64_t votes;
 };
 
@@ -31,8 +31,13 @@ struct VocabularyKernel {
     int const id = static_cast<int>(thread.workgroup()) * workgroup_size + thread.index();
     shared.values[thread.index()] = id;
     thread.barrier();
-    seen[id] = {thread.shuffle_down(id, 3), thread.shuffle_up(id, 2), thread.shuffle(id, 0),
-                shared.values[workgroup_size - 1 - thread.index()], thread.ballot(thread.lane() % 31 == 1)};
+    seen[id] = {thread.shuffle_down(id, 3),
+                thread.shuffle_up(id, 2),
+                thread.shuffle(id, 0),
+                shared.values[workgroup_size - 1 - thread.index()],
+                thread.shuffle_xor(id, 1) + thread.shuffle_xor(id, 2) + thread.shuffle_xor(id, 4) +
+                    thread.shuffle_xor(id, 8) + thread.shuffle_xor(id, 16),
+                thread.ballot(thread.lane() % 31 == 1)};
     thread.atomic_add(total, 1);
   }
 };
@@ -51,6 +56,7 @@ TEST_CASE("the vocabulary means the same on every backend") {
       CHECK(result.up == (lane >= 2 ? id - 2 : id));
       CHECK(result.first == id - lane);
       CHECK(result.mirrored == (id ^ 127));
+      CHECK(result.partners == (id ^ 1) + (id ^ 2) + (id ^ 4) + (id ^ 8) + (id ^ 16));
       CHECK(result.votes == (width == 32 ? 0x2U : 0x8000000100000002U));
       ++id;
     }
@@ -62,6 +68,34 @@ TEST_CASE("a grid of 2^32 threads is refused before it is launched") {
   CHECK(status.code == jv::StatusCode::grid_too_large);
   STATIC_REQUIRE(jv::detail::strided_grid(jv::devices::mi300x, std::int64_t{1} << 50, 1024) <=
                  jv::detail::max_grid(1024));
+}
+
+std::set<std::byte> values_seen_by_a_consumer(bool with_event) {
+  namespace driver = jv::detail::driver;
+  std::set<std::byte> seen;
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    auto const produced = *Buffer<std::byte>::upload(std::vector<std::byte>(1));
+    auto const consumed = *Buffer<std::byte>::upload(std::vector<std::byte>(1));
+#if !JARNEVON_GPU
+    jv::host::InterleavedStreams const interleaved{seed};
+#endif
+    driver::OwnedStream producer;
+    driver::OwnedStream consumer;
+    driver::Event ready;
+    REQUIRE((producer.create() && consumer.create() && ready.create()));
+    REQUIRE((driver::fill_async(produced.bytes(), std::byte{7}, producer.get()) && ready.record(producer.get())));
+    if (with_event) REQUIRE(ready.hold_back(consumer.get()));
+    REQUIRE((driver::copy_async(consumed.data(), produced.bytes(), consumer.get()) &&
+             jv::backend::synchronize(consumer.get())));
+    seen.insert(consumed.download()->front());
+  }
+  return seen;
+}
+
+TEST_CASE("an event orders two streams, and a missing event shows") {
+  if (test::devices().empty()) return;
+  CHECK(values_seen_by_a_consumer(true) == std::set{std::byte{7}});
+  if (JARNEVON_GPU == 0) CHECK(values_seen_by_a_consumer(false).size() == 2);  // A real GPU may be lucky.
 }
 
 #if JARNEVON_GPU
@@ -115,30 +149,6 @@ TEST_CASE("reversed lanes expose a missing barrier") {
   jv::host::ReversedLanes const reversed;
   REQUIRE(jv::host::launch(jv::devices::host32, {}, 1, FaultyKernel{Fault::missing_barrier, &result}));
   CHECK(result != 42);
-}
-
-std::set<std::byte> values_seen_by_a_consumer(bool with_event) {
-  std::set<std::byte> seen;
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
-    std::array<std::byte, 1> produced{};
-    std::array<std::byte, 1> consumed{};
-    jv::host::InterleavedStreams const interleaved{seed};
-    jv::detail::host::OwnedStream producer;
-    jv::detail::host::OwnedStream consumer;
-    jv::detail::host::Event ready;
-    REQUIRE((producer.create() && consumer.create() && ready.create()));
-    REQUIRE((jv::detail::host::fill_async(produced, std::byte{7}, producer.get()) && ready.record(producer.get())));
-    if (with_event) REQUIRE(ready.hold_back(consumer.get()));
-    REQUIRE((jv::detail::host::copy_async(consumed.data(), produced, consumer.get()) &&
-             jv::host::synchronize(consumer.get())));
-    seen.insert(consumed[0]);
-  }
-  return seen;
-}
-
-TEST_CASE("interleaved streams expose a missing event") {
-  CHECK(values_seen_by_a_consumer(true).size() == 1);
-  CHECK(values_seen_by_a_consumer(false).size() == 2);
 }
 
 TEST_CASE("capture refuses allocating and waiting") {

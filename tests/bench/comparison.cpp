@@ -5,7 +5,7 @@
 
 #include <jarnevon/core/detail/workload_text.hpp>
 #include <jarnevon/core/presets.hpp>
-#include <jarnevon/tune/detail/campaign.hpp>
+#include <jarnevon/table/detail/lookup/full_ranking.hpp>
 
 #include "gpu/suites.hpp"
 #include "support/catch.hpp"

@@ -64,7 +64,7 @@ TEST_CASE_METHOD(Imported, "evaluate and report compare the selectors") {
   CHECK(json["classes"]["geomean"] > 0.98);
   CHECK(json["groups"][0]["measure_next"][0]["workload"] == "n=123;type=f16");
   CHECK_THAT(succeed({"evaluate", table, "--folds", "3"}).out, contains("3 folds"));
-  fail(2, "--folds must be", {"evaluate", table, "--folds", "1"});
+  fail(2, "--folds: Value 1 not in range", {"evaluate", table, "--folds", "1"});
   fail(2, "times on unknown", {"evaluate", table, "--op", "gemm"});
 
   succeed({"report", table, "--profile", calls, "-o", path("r.html")});

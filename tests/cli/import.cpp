@@ -106,6 +106,71 @@ TEST_CASE("GEMM logs become profiles") {
   refused(call + "hipblaslt-bench -m 1 -n\n", "in.txt:2: n must be a whole number");
 }
 
+TEST_CASE("a GEMM log's types and counts are read, and never guessed") {
+  auto const has = [](std::string const& text, std::string const& row) {
+    CHECK_THAT(imported(text), test::contains(row));
+  };
+  has("hipblaslt-bench -m 1 -n 2 -k 3 -r bf16_r\n", "type=bf16;");
+  has("hipblaslt-bench --sizem=1 -n 2 \\\n  -k 3 --precision f32_r\n", "m=1;n=2;k=3;batch=1;type=f32;");
+  has("hipblaslt-bench -m 1 -n 2 -k 3 --a_type f8_r --b_type f16_r\n", "type=f8_by_f16;");
+  has("   7300 hipblaslt-bench -m 1 -n 2 -k 3\n", "trans_b=false,7300,");
+  has("     7\thipblaslt-bench -m 1 -n 2 -k 3\n", "trans_b=false,1,");
+  has("hipblaslt-bench --grouped_gemm -m 1 -n 2 -k 3 -m 4 -n 2 -k 3 -m 4 -n 2 -k 3\n",
+      "m=4;n=2;k=3;batch=1;type=f16;trans_a=false;trans_b=false,2,");
+  has("./rocblas-bench -f axpy -n 9\n./rocblas-bench -f gemm -r d --transposeA T -m 1 -n 2 -k 3\n",
+      "type=f64;trans_a=true;");
+  has("transA,transB,M,N,batch_count,K,input_type,solution_index\nN,T,1,2,1,3,f64_r,7\n",
+      "m=1;n=2;k=3;batch=1;type=f64;");
+  refused("transA,transB,M,N,K,solution_index\nN,T,1,2,3,7\n", "in.txt:2: the type of the matrices is missing");
+  refused("hipblaslt-bench --yaml problems.yaml\n", "in.txt:1: the command reads its problems from another file");
+
+  std::string const call = "hipblaslt-bench --api_method c -m 1 -n 2 -k 2560 --a_type f32_r --compute_type f32_r\n";
+  for (auto length = call.find("-m 1"); length < call.find("compute_type"); ++length) {
+    CHECK(imported(call + call.substr(0, length)) == imported(call));
+  }
+  CHECK(imported(call + call.substr(0, call.size() - 1)) == imported(call + call));
+}
+
+TEST_CASE("Kernel Tuner caches with NaN, cut at any byte, or with another objective") {
+  std::string const start = R"({"kernel_name": "k NaN", "tune_params_keys": ["a"], "objective": "score", "cache": {)";
+  std::string const whole = start + R"("1": {"a": 1, "time": 2, "score": NaN, "power": -Infinity})";
+  std::string const next = R"(, "2": {"a": 2, "times": [3, 5], "note": "}")";
+  CHECK_THAT(imported(whole + next + "}}}"),
+             test::contains("k NaN,unknown,,a=1,,,ok,2000,") && test::contains("a=2,,,ok,4000,"));
+  for (std::size_t length = 0; length <= next.size(); ++length)
+    CHECK(imported(whole + next.substr(0, length)) == imported(whole + "}}"));
+  refused(start + R"("1": {"a": 1, "score": 2}}})", "it has no time, and the objective 'score' is not one");
+}
+
+TEST_CASE("a T4 result's time measurement outranks its runtimes") {
+  for (std::string const runtimes : {"[0.03]", "[]"}) {
+    CHECK_THAT(
+        imported(
+            R"({"metadata": {"timeunit": "miliseconds"}, "results": [{"configuration": {"b": 8}, "invalidity": "correct",
+      "measurements": [{"name": "time", "value": 4, "unit": ""}], "times": {"runtimes": )" +
+            runtimes + "}}]}"),
+        test::contains("b=8,,,ok,4000,"));
+  }
+}
+
+TEST_CASE("a mark that may separate thousands is refused, wherever its row stands") {
+  refused("m;candidate;time_us\n64;a;1.200\n64;b;950,5\n", "in.txt:2: '1.200' is ambiguous");
+  refused("m;candidate;time_us\n1.000;a;7\n", "in.txt:2: '1.000' is ambiguous");
+  refused("m;candidate;time_us\n1.000.000;a;7\n", "is ambiguous");
+  CHECK(imported("m;candidate;time_us\n64;a;1.200\n64;b;950.5\n") ==
+        imported("m,candidate,time_us\n64,a,1.2\n64,b,950.5\n"));
+  refused("m,candidate,time_us\n1," + std::string(1 << 20, 'a') + ",1\n",
+          "in.txt:2: the line is longer than the limit");
+}
+
+TEST_CASE("an imported name matches in any letter case, and one that was never seen is reported") {
+  test::TemporaryFolder const folder;
+  auto const table = folder.write("t.csv", imported("layout,candidate,time_us\nrow,a,1\nrow,b,2\ncol,a,9\ncol,b,1\n"));
+  auto const ranked = succeed({"rank", table, folder.write("w.csv", "layout\nROW\ndiagonal\n")});
+  CHECK(ranked.out == "a,b\nb,a\n");
+  CHECK_THAT(ranked.err, test::contains("w.csv:3: the table has never seen layout=diagonal") && !test::contains("ROW"));
+}
+
 TEST_CASE("real files of other tools", "[data]") {
   auto const source = test::data_path("interchange");
   if (source.empty()) return;

@@ -16,6 +16,11 @@ for task in 10 12 14; do
 done
 expect_each_once array-0.csv array-1.csv array-2.csv
 
+for rank in 0 1; do
+  PMI_RANK=$rank PMI_SIZE=2 SLURM_LOCALID=$rank "$program" $tune -o pmi-%r.csv >/dev/null 2>&1
+done
+expect_each_once pmi-0.csv pmi-1.csv
+
 command -v mpirun >/dev/null || skip "mpirun is not installed"
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_plm_rsh_agent=false OMPI_MCA_oob_tcp_if_include=lo
 mpirun --oversubscribe -n 4 "$program" $tune -o rank-%r.csv >log 2>&1 || fail "$(cat log)"

@@ -1,6 +1,6 @@
 #include <set>
 
-#include <jarnevon/table/detail/read.hpp>
+#include <jarnevon/table/detail/file/read.hpp>
 
 #include "cli/command.hpp"
 
@@ -45,7 +45,7 @@ TEST_CASE("the whole loop: run, tune, and run from the table") {
   CHECK(before["y_sum"] == 8.5);
 
   auto const tuned = succeed({"tune", "spmv", "--matrix", matrix, "--top", "4", "-o", table});
-  CHECK_THAT(tuned.out, test::contains(" GB/s") && test::contains("gain over the heuristic"));
+  CHECK_THAT(tuned.out, test::contains(" GB/s") && !test::contains("gain"));  // A CPU's gain would mislead.
   auto const after = succeed({"run", "spmv", "--matrix", matrix, "--table", table, "--json"}).json();
   CHECK(after["source"] == "measured");
   CHECK_THAT(tuned.out, test::contains(after["id"].get<std::string>() + ": "));
@@ -81,7 +81,59 @@ TEST_CASE("tune takes the hot shapes, hottest first, and only those without vali
   CHECK_THAT(tune({}).out, test::contains("tuned 0, skipped 3"));
   CHECK_THAT(tune({"--refresh"}).out, test::contains("tuned 1, skipped 2"));
   CHECK(succeed({"table", "check", table, "--json"}).json()["aged"] == 0);
-  CHECK_THAT(tune({"--force"}).out, test::contains("tuned 3;"));
+  CHECK_THAT(tune({"--force"}).out, test::contains("tuned 3\n"));
+}
+
+TEST_CASE("a run in which everything fails replaces no row, and the next run tries again") {
+  test::TemporaryFolder const folder;
+  std::vector<std::string> const tune{"tune", "reduce", "n=5000", "--top", "2", "-o", folder.path("t.csv")};
+  auto hasty = tune;
+  hasty.insert(hasty.end(), {"--force", "--timeout", "0.000001"});
+  test::fail(1, "none is blamed", hasty);
+  CHECK_THAT(succeed(tune).out, test::contains("tuned 1"));
+  auto const measured = folder.read("t.csv");
+  test::fail(1, "none is blamed", hasty);
+  CHECK(folder.read("t.csv") == measured);
+}
+
+TEST_CASE("tune records what it had to leave out, and keeps other builds' rows") {
+  test::TemporaryFolder const folder;
+  auto const table = folder.write("t.csv",
+                                  "kind,operation,device,workload,candidate,revision,time_us,schema_version\n"
+                                  "measured,reduce,host-cu4-wave64,n=9000;type=f32;op=sum,elsewhere,1,5,1\n"
+                                  "measured,reduce,host-cu4-wave64,n=9000;type=f32;op=sum,one-workgroup,9,6,1\n");
+  CHECK_THAT(succeed({"tune", "reduce", "n=9000", "--top", "1", "-o", table}).err, test::contains("this build lacks"));
+  CHECK_THAT(folder.read("t.csv"), test::contains("elsewhere,1") && test::contains("one-workgroup,9"));
+  CHECK_THAT(succeed({"tune", "reduce", "n=9001", "--max-workspace", "0", "-o", table}).err,
+             test::contains("fixed-order is left out: --max-workspace 1 admits it"));
+  CHECK(
+      succeed({"explain", "reduce", "n=9001", "--table", table, "--workspace-limit", "0", "--json"}).json()["source"] ==
+      "measured");
+  CHECK_THAT(succeed({"explain", "reduce", "n=9001", "--table", table}).out, test::contains("had to leave it out"));
+}
+
+TEST_CASE("no output replaces an input, a table or another output") {
+  test::TemporaryFolder const folder;
+  auto const table = folder.path("t.csv");
+  auto const other = folder.path("other.csv");
+  succeed({"tune", "reduce", "n=5", "--top", "1", "-o", table});
+  succeed({"tune", "reduce", "n=6", "--top", "1", "-o", other});
+  auto const before = folder.read("t.csv");
+  auto const shapes = folder.write("s.csv", "n,calls\n5,1\n");
+  auto const graph =
+      folder.write("g.json", R"({"blocks": [{"name": "b ", "operations": [{"name": " a ", "time_us": 1}]}]})");
+  auto const again = folder.path("./t.csv");
+  test::fail(1, "replace this input", {"report", table, "-o", again});
+  test::fail(1, "replace this input", {"embed", table, "-o", again});
+  test::fail(1, "replace this input", {"prune", table, "--keep", "3", "--write-lp", again});
+  test::fail(1, "replace this input", {"profile", "merge", shapes, "-o", shapes});
+  test::fail(1, "replace this table", {"profile", "merge", shapes, "-o", table});
+  test::fail(1, "replace this table", {"schedule", graph, "--svg", table});
+  test::fail(1, "replace this measurement", {"fit", other, "-o", table});
+  test::fail(1, "two outputs", {"schedule", graph, "-o", folder.path("new"), "--svg", folder.path("./new")});
+  CHECK(folder.read("t.csv") == before);
+  succeed({"schedule", graph, "-o", folder.path("plan.csv")});
+  succeed({"schedule", graph, "--check", folder.path("plan.csv")});
 }
 
 TEST_CASE("shards cover each problem once, counted from 0 or from 1") {
@@ -120,6 +172,9 @@ TEST_CASE("bad usage exits with 2, and a bad file with 1") {
   test::fail(
       1, "m.mtx:2: the size line",
       {"run", "spmv", "--matrix", folder.write("m.mtx", "%%MatrixMarket matrix coordinate real general\n1 1 1 1\n")});
+  test::fail(1, "m.mtx:2: the matrix has more rows or columns than the limit",
+             {"run", "spmv", "--matrix",
+              folder.write("m.mtx", "%%MatrixMarket matrix coordinate real general\n300000000 1 0\n")});
   test::fail(1, "rocPRIM needs an AMD GPU", {"run", "reduce", "n=1", "--candidate", "rocprim"});
   CHECK_THAT(succeed({"tune", "--help"}).out, test::contains("Examples:"));
 }

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include <jarnevon/core/dispatch.hpp>
-#include <jarnevon/table/detail/read.hpp>
+#include <jarnevon/table/detail/file/read.hpp>
 #include <jarnevon/tune/tunable.hpp>
 
 #include "cli/command.hpp"
@@ -87,9 +87,12 @@ jv::Tunable planted_tunable() {
 TEST_CASE("planted faults are caught and recorded, and the rest of the run completes") {
   test::TemporaryFolder const folder;
   auto const table = folder.path("t.csv");
-  auto const tuned = test::succeed({"tune", "--profile", folder.write("s.csv", "n\n5\n6\n"), "--timeout", "1.5",
-                                    "--rotating", "0.03", "--iters", "50", "-o", table},
-                                   {planted_tunable()});
+  auto const shapes = folder.write("s.csv", "n\n5\n6\n");
+  std::vector<std::string> tune{"tune", "--profile", shapes, "--timeout", "0.7", "--rotating",
+                                "0.03", "--iters",   "50",   "-o",        table};
+  auto const tuned = test::command(tune, {planted_tunable()});
+  CHECK(tuned.status == 1);
+  CHECK_THAT(tuned.err, test::contains("WRONG RESULTS on 2 shapes"));
   CHECK_THAT(tuned.err, test::contains("Segmentation fault") &&
                             test::contains("fault=skip: wrong: buffer 3 was not written") &&
                             test::contains("a write before its start") && test::contains("the workspace was overrun"));
@@ -104,11 +107,32 @@ TEST_CASE("planted faults are caught and recorded, and the rest of the run compl
                                   : fault.starts_with("crash") ? "crashed"
                                                                : "wrong"));
   }
+  CHECK(test::command(tune, {planted_tunable()}).status == 1);
+  tune.emplace_back("--allow-wrong");
+  CHECK_THAT(test::succeed(tune, {planted_tunable()}).out, test::contains("skipped 2"));
+  CHECK(test::command({"table", "check", table, "--covers", shapes}, {planted_tunable()}).status == 1);
+  test::succeed({"table", "check", table, "--covers", shapes, "--allow-wrong"}, {planted_tunable()});
+  CHECK(test::succeed({"explain", "planted", "n=7", "--table", table, "--json"}, {planted_tunable()}).json()["id"] !=
+        "double;fault=wrong");
+
   auto const tuned_run = test::succeed({"run", "planted", "n=5", "--table", table, "--json"}, {planted_tunable()});
   CHECK(tuned_run.json()["id"] == "double;fault=none");
   auto const untuned_run = test::command({"run", "planted", "n=5", "--json"}, {planted_tunable()});
   CHECK(untuned_run.status == 1);
   CHECK(untuned_run.json()["verified"] == false);
+}
+
+TEST_CASE("the timeout does not cover the host's checking") {
+  auto const slow_to_check = jv::tunable<Op>([](Shape const& /*shape*/, jv::Fixture& fixture) {
+    fixture.check([] {
+      std::this_thread::sleep_for(std::chrono::milliseconds{300});
+      return true;
+    });
+    return [](jv::Decision<Op> const&, jv::Workspace, jv::backend::Stream) {};
+  });
+  test::TemporaryFolder const folder;
+  test::succeed({"tune", "planted", "n=1", "--top", "1", "--timeout", "0.2", "-o", folder.path("t.csv")},
+                {slow_to_check});
 }
 
 }  // namespace planted_test

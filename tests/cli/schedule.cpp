@@ -74,7 +74,7 @@ TEST_CASE("schedule names what is wrong with a graph") {
   refuses("{}", "a graph needs at least one block");
   refuses("[]", "the graph must be an object");
   refuses(std::string(100000, '['), "nested too deeply");
-  test::fail(2, "--streams must be from 1 to 8", {"schedule", example("branches"), "--streams", "0"});
+  test::fail(2, "--streams: Value 0 not in range", {"schedule", example("branches"), "--streams", "0"});
   test::fail(2, "there is no device 'tpu'", {"schedule", example("conjugate_gradient"), "--device", "tpu"});
 }
 

@@ -82,7 +82,7 @@ TEST_CASE("profile show and merge") {
   CHECK(succeed({"profile", "show", folder.write("a.csv", "m,n,calls\n1,2,3\n"),
                  folder.write("b.csv", "calls,n,m\n4,2,1\n"), "--json"})
             .json()["shapes"] == 1);
-  test::fail(2, "--cutoffs takes", {"profile", "show", counts, "--cutoffs", "101"});
+  test::fail(2, "--cutoffs: Value 101 not in range", {"profile", "show", counts, "--cutoffs", "101"});
 }
 
 TEST_CASE("the summary of real training shapes matches a direct calculation", "[data]") {

@@ -23,6 +23,28 @@ TEST_CASE("devices are found by preset or by key") {
   }
 }
 
+TEST_CASE("each preset gives its vendor's peak of single-precision TFLOPS") {
+  for (auto const& [name, tflops] : {std::pair{"radeonvii", 13.44},
+                                     {"mi100", 23.1},
+                                     {"mi210", 22.6},
+                                     {"mi250x", 47.9 / 2},
+                                     {"mi300a", 122.6},
+                                     {"mi300x", 163.4},
+                                     {"mi355x", 157.3},
+                                     {"rx6800", 16.17},
+                                     {"w6800", 17.83},
+                                     {"rx7900xtx", 61.4},
+                                     {"rx9070xt", 48.7},
+                                     {"a100", 19.5},
+                                     {"h100", 67.0},
+                                     {"h200", 67.0}}) {
+    auto const device = *jv::find_device(name);
+    CAPTURE(name);
+    CHECK(2e-6 * device.fma_lanes_per_unit * device.compute_units * device.clock_mhz ==
+          test::Approx(tflops).epsilon(0.005));
+  }
+}
+
 TEST_CASE("occupancy is bound by threads, registers or LDS") {
   using jv::cost::occupancy;
   CHECK(occupancy(jv::devices::mi250x, {256, 32, 0}) == 8);
@@ -30,6 +52,7 @@ TEST_CASE("occupancy is bound by threads, registers or LDS") {
   CHECK(occupancy(jv::devices::mi100, {256, 24, 0}) == 10);
   CHECK(occupancy(jv::devices::mi250x, {64, 32, 20 << 10}) == 3);
   CHECK(occupancy(jv::devices::rx6800, {64, 32, 32 << 10}) == 4);  // 128 KiB for a workgroup processor.
+  CHECK(occupancy(jv::devices::rx6800, {32, 65, 0}) == 48);        // 65 registers take 80.
   CHECK(occupancy(jv::devices::a100, {32, 32, 0}) == 32);
   CHECK(occupancy(jv::devices::a100, {128, 32, 41 << 10}) == 3);  // The driver reserves 1 KiB more.
   CHECK(occupancy(jv::devices::a100, {128, 256, 0}) == 0);

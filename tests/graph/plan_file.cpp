@@ -1,7 +1,7 @@
-#include <jarnevon/graph/detail/timeline_svg.hpp>
 #include <jarnevon/graph/plan_file.hpp>
 
 #include "small_graphs.hpp"
+#include "tools/plan/timeline_svg.hpp"
 
 namespace plan_file_test {
 

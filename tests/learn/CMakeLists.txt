@@ -1,4 +1,4 @@
-jarnevon_add_test(learn SOURCES
+jarnevon_add_test(learn LIBRARIES jarnevon::tools SOURCES
   class_features.cpp
   class_rows.cpp
   class_tier.cpp

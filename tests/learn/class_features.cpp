@@ -1,4 +1,4 @@
-#include <jarnevon/table/detail/class_forest.hpp>
+#include <jarnevon/table/detail/classes/forest.hpp>
 
 #include <limits>
 

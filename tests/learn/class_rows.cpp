@@ -1,6 +1,5 @@
-#include <jarnevon/table/detail/stale_classes.hpp>
-
 #include "sweep.hpp"
+#include "tools/tables/stale_classes.hpp"
 
 namespace sweep {
 

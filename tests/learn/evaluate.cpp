@@ -1,7 +1,6 @@
-#include <jarnevon/learn/detail/evaluate.hpp>
-#include <jarnevon/learn/detail/next_shapes.hpp>
-
 #include "sweep.hpp"
+#include "tools/evaluate/cross_validation.hpp"
+#include "tools/evaluate/next_shapes.hpp"
 
 namespace sweep {
 
@@ -17,12 +16,12 @@ TEST_CASE("a summary is the geometric mean, the 5th percentile and the worst") {
 
 TEST_CASE("evaluation orders the selectors, and its classes are those of a selector that lacks the fold") {
   auto const timings = detail::all_timings(fitted(), known).at(0);
-  auto const evaluation = detail::evaluate(timings, 5);
+  auto const evaluation = detail::cross_validate(timings, 5);
   auto const geomean = [&](std::size_t i) {
     return detail::summarise(evaluation.selectors.at(i).efficiencies()).geomean;
   };
   double logs = 0;
-  for (std::size_t i = 0; i < timings.size(); ++i) logs += std::log(timings.best(i) / timings.times(i)[1]);
+  for (std::size_t i = 0; i < timings.size(); ++i) logs += std::log(timings.best(i) / timings.time(i, 1));
   CHECK(geomean(0) == test::Approx(std::exp(logs / 200)));
   CHECK(geomean(1) < geomean(2));
   CHECK(geomean(2) < geomean(3));
@@ -49,7 +48,7 @@ TEST_CASE("no selector learns times that are pure noise") {
     add_imported(table, "n=" + std::to_string(n), "tails", heads ? 2 : 1);
   }
   table = with_classes(table);
-  auto const evaluation = detail::evaluate(detail::all_timings(table, {}).at(0), 5);
+  auto const evaluation = detail::cross_validate(detail::all_timings(table, {}).at(0), 5);
   CHECK(evaluation.heuristic() == nullptr);
   for (auto const& selector : evaluation.selectors) CHECK(detail::summarise(selector.efficiencies()).geomean < 0.78);
 
@@ -63,13 +62,30 @@ TEST_CASE("no selector learns times that are pure noise") {
   CHECK(promised / classes < 800);
 }
 
+TEST_CASE("the nearest workload is the one that comparing with each would give") {
+  auto const timings = detail::all_timings(fitted(), known).at(0);
+  auto const fold = detail::make_fold(timings, 0, 3);
+  detail::Neighbours const neighbours{timings};
+  detail::NearestSearch const search{neighbours, fold.training};
+  for (auto const workload : fold.held_out) {
+    auto const distance = [&](std::size_t other) {
+      std::int64_t sum = 0;
+      for (std::size_t i = 0; i < neighbours.dimensions(); ++i) {
+        sum += neighbours.squared_gap(i, neighbours.place(workload, i), neighbours.place(other, i));
+      }
+      return sum;
+    };
+    CHECK(search.nearest(workload) == std::ranges::min(fold.training, {}, distance));
+  }
+}
+
 TEST_CASE("next to measure are hot shapes, then those where the winner changes") {
   detail::Table table;
   for (std::int64_t const mean : {1, 4, 16, 64}) measure(table, {4096, 4096 * mean});
   table.normalize();
   auto const timings = detail::all_timings(table, known).at(0);
   std::vector<detail::Demand> const demand{{"rows=4096;nnz=4096;type=f32", 75}, {"rows=7;nnz=9;type=f32", 25}};
-  auto const next = detail::next_shapes(timings, detail::evaluate(timings, 5), demand, 5);
+  auto const next = detail::next_shapes(timings, detail::cross_validate(timings, 5), demand, 5);
   REQUIRE(next.size() >= 3);
   CHECK(next[0].workload == "rows=7;nnz=9;type=f32");
   CHECK(next[0].reason == "has 25.0% of the calls");

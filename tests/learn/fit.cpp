@@ -1,4 +1,4 @@
-#include <jarnevon/learn/detail/fit.hpp>
+#include "tools/fit/fit.hpp"
 
 #include "sweep.hpp"
 
@@ -51,7 +51,8 @@ TEST_CASE("timings hold valid rows only, and tell gaps from failures") {
   table.normalize();
   auto const timings = detail::all_timings(table, known).at(0);
   CHECK(timings.workloads == std::vector<std::string>{"rows=10;nnz=40;type=f32"});
-  CHECK(timings.times_us == std::vector<double>{16, 10, detail::Timings::failed, detail::Timings::gap});
+  CHECK(std::vector{timings.time(0, 0), timings.time(0, 1), timings.time(0, 2), timings.time(0, 3)} ==
+        std::vector<double>{16, 10, detail::Timings::failed, detail::Timings::gap});
   CHECK(timings.winner(0) == 1);
   CHECK(timings.slowest(0) == 16);
 }
@@ -121,10 +122,10 @@ TEST_CASE("of hundreds of candidates the specialists are kept, and the rows stay
   auto const ranked = rank_imported(table, "n=350");
   CHECK(ranked.size() == 151);
   CHECK(ranked.at(0).id == "specialist");
-  CHECK(detail::read_classes(table).at(0).model.lanes.size() == detail::max_lanes);
+  CHECK(detail::read_classes(table).at(0).model.candidates.size() == detail::max_class_candidates);
 
   constexpr std::size_t leaves = std::size_t{1} << detail::max_class_depth;
-  constexpr std::size_t longest_tree = leaves * (2 + detail::max_lanes + 5) + (leaves - 1) * 6;
+  constexpr std::size_t longest_tree = leaves * (2 + detail::max_class_candidates + 5) + (leaves - 1) * 6;
   static_assert(longest_tree < 32'000 && detail::class_trees * longest_tree < 320 << 10);
 }
 

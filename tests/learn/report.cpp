@@ -1,15 +1,15 @@
-#include <jarnevon/learn/detail/report.hpp>
-
 #include "sweep.hpp"
+#include "tools/report/panels.hpp"
 
 namespace sweep {
 
 std::string page_for(detail::Table table, std::vector<detail::Demand> const& demand = {}) {
   table.normalize();
   auto const timings = detail::all_timings(table, known).at(0);
-  auto const evaluation = detail::evaluate(timings, 5);
-  return detail::report_page("<b>title",
-                             detail::report_section(timings, detail::report_panels(timings, &evaluation, demand)));
+  auto const evaluation = detail::cross_validate(timings, 5);
+  auto const panels = detail::report_panels(timings, &evaluation, demand) +
+                      detail::next_shapes_panel(detail::next_shapes(timings, evaluation, demand, 5));
+  return detail::report_page("<b>title", detail::report_section(timings, panels));
 }
 
 TEST_CASE("the report has every panel, and nothing to fetch or run") {

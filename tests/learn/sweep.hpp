@@ -7,14 +7,15 @@
 
 #include <jarnevon/core/scalar.hpp>
 #include <jarnevon/core/trace.hpp>
-#include <jarnevon/learn/detail/fit.hpp>
 #include <jarnevon/runtime/selector.hpp>
-#include <jarnevon/table/detail/full_ranking.hpp>
+#include <jarnevon/table/detail/file/write.hpp>
 #include <jarnevon/table/detail/load.hpp>
-#include <jarnevon/table/detail/write.hpp>
+#include <jarnevon/table/detail/lookup/full_ranking.hpp>
 #include <jarnevon/tune/random.hpp>
 
 #include "support/catch.hpp"
+#include "tools/fit/evidence.hpp"
+#include "tools/fit/fit.hpp"
 
 // An operation whose times follow a formula, so that the best candidate for any shape is known.
 namespace sweep {
@@ -89,7 +90,9 @@ inline detail::Table measured(int shapes) {
 
 inline detail::Table with_classes(detail::Table table,
                                   std::span<detail::OperationInfo const* const> operations = known) {
-  detail::refit(table, operations);
+  std::vector<jv::Tunable> tunables;
+  for (auto const* const operation : operations) tunables.push_back({operation});
+  jv::tools::fit({tunables}, table);
   return table;
 }
 

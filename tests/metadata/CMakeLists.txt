@@ -15,7 +15,6 @@ jarnevon_add_test(metadata SOURCES code_objects.cpp metadata.cpp
                   LIBRARIES jarnevon_builtin jarnevon_dry_run nlohmann_json::nlohmann_json)
 target_compile_definitions(test_metadata PRIVATE JARNEVON_GPU_TARGETS=${target_count})
 
-set(dry_calls LaunchKernel Malloc Free Memcpy MemcpyAsync MemsetAsync DeviceSynchronize StreamCreateWithFlags
-              StreamSynchronize EventCreateWithFlags)
+file(STRINGS dry_calls.txt dry_calls)
 list(TRANSFORM dry_calls PREPEND LINKER:--wrap=${JARNEVON_BACKEND})
 target_link_options(test_metadata PRIVATE ${dry_calls} LINKER:--wrap=__${JARNEVON_BACKEND}RegisterFunction)

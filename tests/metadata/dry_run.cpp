@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <jarnevon/backend/backend.hpp>
-#include <jarnevon/tune/error.hpp>
+#include <jarnevon/io/error.hpp>
 
 namespace test {
 namespace {
@@ -46,7 +46,7 @@ void launch_faulty_kernel() { jarnevon::detail::or_throw(jarnevon::backend::laun
 
 }  // namespace test
 
-// The linker's --wrap sends calls here. CMakeLists.txt lists the names. 0 is success in both runtimes, and parameters
+// The linker's --wrap sends calls here. dry_calls.txt lists the names. 0 is success in both runtimes, and parameters
 // that a function does not use are left off its end.
 #if defined(__HIP__)
 #define DRY(name) __wrap_hip##name

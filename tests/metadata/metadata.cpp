@@ -10,7 +10,7 @@
 
 #include <jarnevon/core/detail/workload_text.hpp>
 #include <jarnevon/core/presets.hpp>
-#include <jarnevon/tune/error.hpp>
+#include <jarnevon/io/error.hpp>
 
 #include "builtin/builtin.hpp"
 #include "metadata/code_objects.hpp"

@@ -4,8 +4,8 @@
 
 #include <jarnevon/core/detail/workload_text.hpp>
 #include <jarnevon/core/ranking.hpp>
-#include <jarnevon/table/detail/full_ranking.hpp>
-#include <jarnevon/tune/error.hpp>
+#include <jarnevon/io/error.hpp>
+#include <jarnevon/table/detail/lookup/full_ranking.hpp>
 
 #include "builtin/builtin.hpp"
 #include "support/devices.hpp"

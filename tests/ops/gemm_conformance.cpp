@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include <jarnevon/core/detail/file.hpp>
+#include <jarnevon/io/detail/file.hpp>
 #include <jarnevon/tune/random.hpp>
 
 #include "builtin/builtin.hpp"

@@ -1,4 +1,5 @@
 #include <bit>
+#include <cmath>
 #include <set>
 
 #include <jarnevon/backend/buffer.hpp>
@@ -53,6 +54,29 @@ TEST_CASE("reduce takes any type and operator") {
         CHECK(extent.count == 1000 + n);
         CHECK(extent.low == (n > 0 ? 100 : 500));
         CHECK(extent.high == (n > 0 ? 99 + n : 50));
+      }
+    }
+  }
+}
+
+TEST_CASE("a NaN wins, and -0 is below +0, for every candidate and wherever they stand") {
+  constexpr int n = 300;
+  for (auto const& device : test::devices()) {
+    for (auto const& ranked : jv::rank<FewReductions>({.n = n}, device)) {
+      for (int const place : {0, 65, n - 1}) {
+        CAPTURE(ranked.id, place);
+        auto const among = [&](float others, float one) {
+          std::vector<float> values(n, others);
+          values[place] = one;
+          return values;
+        };
+        jv::Requirements const only{.candidate = ranked.id};
+        CHECK(std::isnan(run<float, jv::Max>(among(5, NAN), -INFINITY, device, only)));
+        CHECK(std::isnan(run<float, jv::Min>(among(5, NAN), INFINITY, device, only)));
+        CHECK(std::isnan(run<float, jv::Sum>(among(5, NAN), 0, device, only)));
+        CHECK_FALSE(std::signbit(run<float, jv::Max>(among(-0.F, 0), -INFINITY, device, only)));
+        CHECK(std::signbit(run<float, jv::Min>(among(0, -0.F), INFINITY, device, only)));
+        CHECK(std::signbit(run<float, jv::Sum>(among(-0.F, -0.F), -0.F, device, only)));
       }
     }
   }

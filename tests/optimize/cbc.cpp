@@ -1,10 +1,10 @@
 #include <fstream>
 
 #include <jarnevon/optimize/detail/cbc.hpp>
-#include <jarnevon/optimize/detail/lp_file.hpp>
 #include <jarnevon/tune/random.hpp>
 
 #include "support/catch.hpp"
+#include "tools/prune/lp_file.hpp"
 
 namespace cbc_test {
 
@@ -45,10 +45,7 @@ TEST_CASE("the solver agrees with brute force, and so does its LP file") {
     CHECK(solution.objective == test::Approx(best));
     CHECK(solution.bound == test::Approx(best));
 
-    {
-      std::ofstream file{folder.path("p.lp")};
-      write_lp(file, program);
-    }
+    folder.write("p.lp", format_lp(program));
     OsiClpSolverInterface reader;
     reader.messageHandler()->setLogLevel(0);
     reader.readLp(folder.path("p.lp").c_str());

@@ -1,9 +1,8 @@
 #include <fstream>
 #include <sstream>
 
-#include <jarnevon/optimize/detail/portfolio/kernel_names.hpp>
-
 #include "support/catch.hpp"
+#include "tools/prune/kernel_names.hpp"
 
 namespace kernel_names {
 

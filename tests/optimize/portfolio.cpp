@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <optional>
 
-#include <jarnevon/optimize/detail/portfolio/prune.hpp>
-
 #include "random_request.hpp"
+#include "tools/prune/portfolio/portfolio.hpp"
 
 namespace portfolios {
 

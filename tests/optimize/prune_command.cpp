@@ -97,7 +97,7 @@ TEST_CASE_METHOD(Imported, "prune takes each budget") {
                "--kernel", "c=pruning::run", "--json"})
             .keep() == R"(["b"])");
   CHECK(prune({"--keep", "1", "--write-lp", folder.path("p.lp")}).status == 0);
-  CHECK_THAT(folder.read("p.lp"), test::contains("_keep: + 1 x0_a + 1 x1_b + 1 x2_c <= 1"));
+  CHECK_THAT(folder.read("p.lp"), test::contains("x0_a + x1_b + x2_c <= 1"));
 }
 
 TEST_CASE_METHOD(Imported, "a profile turns the objective to total time") {

@@ -6,10 +6,10 @@
 #include <string>
 #include <string_view>
 
-#include <jarnevon/optimize/detail/portfolio/check.hpp>
 #include <jarnevon/tune/random.hpp>
 
 #include "support/catch.hpp"
+#include "tools/prune/portfolio/check.hpp"
 
 namespace portfolios {
 
@@ -42,8 +42,10 @@ inline Target target_of(detail::OperationInfo const& operation, std::vector<std:
   for (auto const& row : rows) {
     timings.keys.push_back(first++);
     timings.workloads.push_back("n=" + std::to_string(timings.keys.back()));
-    timings.times_us.insert(timings.times_us.end(), row.begin(), row.end());
-    timings.times_us.resize(timings.size() * timings.candidates());
+    auto& entries = timings.entries.emplace_back();
+    for (int candidate = 0; candidate < std::ssize(row); ++candidate) {
+      if (row[candidate] != detail::Timings::gap) entries.push_back({candidate, row[candidate]});
+    }
   }
   return uniform_target(timings);
 }

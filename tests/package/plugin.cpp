@@ -1,8 +1,7 @@
 // Built as several shared objects that agree on every name, and differ in their candidates and tables.
-#include "plugin.hpp"
-
 #include <jarnevon/jarnevon.hpp>
 
+#include "plugin.hpp"
 #include "table.hpp"
 
 struct Length {

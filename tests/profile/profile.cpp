@@ -45,7 +45,7 @@ TEST_CASE("counts near 2^63 are exact") {
   CHECK(of_counts({huge, huge - 1, 2}).cutoff(50) == Cutoff{50, huge - 1, 2});
   auto profile = of_counts({huge});
   CHECK(parse_profile(format_profile(profile), "p")->cutoff(90).threshold == huge);
-  CHECK_THAT(merge(profile, of_counts({huge})), test::contains("passes 2^64"));
+  CHECK_THAT(merge(profile, of_counts({huge})).error(), test::contains("passes 2^64"));
 }
 
 TEST_CASE("the summary is its definition") {
@@ -76,13 +76,13 @@ TEST_CASE("profiles merge in any order, with weights") {
   sampled.percents = {50};
   jv::Profile forwards;
   jv::Profile backwards;
-  CHECK((merge(forwards, sampled, 10) + merge(forwards, of_counts({5}))).empty());
-  CHECK((merge(backwards, of_counts({5})) + merge(backwards, sampled, 10)).empty());
+  CHECK((merge(forwards, sampled, 10) && merge(forwards, of_counts({5}))));
+  CHECK((merge(backwards, of_counts({5})) && merge(backwards, sampled, 10)));
   CHECK(format_profile(forwards) == format_profile(backwards));
   CHECK(jv::detail::weights_of(forwards.shapes) == std::vector<std::uint64_t>{15, 20, 30});
   CHECK(forwards.flavour == jv::ProfileFlavour::sampled);
   sampled.flavour = jv::ProfileFlavour::measured_time;
-  CHECK_THAT(merge(forwards, sampled), test::contains("weighted by time"));
+  CHECK_THAT(merge(forwards, sampled).error(), test::contains("weighted by time"));
 }
 
 TEST_CASE("a version 1 profile opens whole, two concatenated add up, and a torn one is refused") {

@@ -4,7 +4,7 @@
 
 upward_includes() {
   (cd "$1/jarnevon" && grep -rHo '^#include <jarnevon/[a-z_]*/' -- */) | awk -F'[/:]' '
-    BEGIN { count = split("core table profile runtime backend ops tune learn graph optimize cli", names, " ")
+    BEGIN { count = split("core io table profile runtime backend ops tune graph optimize cli", names, " ")
             for (i = 1; i <= count; ++i) level[names[i]] = i }
     !($1 in level) || !($(NF - 1) in level) || level[$(NF - 1)] > level[$1] { print }'
 }
@@ -15,6 +15,6 @@ echo '#include <jarnevon/table/load.hpp>' >planted/jarnevon/core/bad.hpp
 [ -z "$(upward_includes "$1")" ] || fail "these includes point up: $(upward_includes "$1")"
 
 # What jarnevon.hpp brings may depend on Hana, the standard library and POSIX alone.
-foreign=$(cd "$1/jarnevon" && grep -rn '^#include <.*[/.]' core table profile runtime |
+foreign=$(cd "$1/jarnevon" && grep -rn '^#include <.*[/.]' core io table profile runtime |
   grep -vE '<(jarnevon/|boost/hana/|sys/|dlfcn\.h|fcntl\.h|unistd\.h|pthread\.h)' || true)
 [ -z "$foreign" ] || fail "the core has a new dependency: $foreign"

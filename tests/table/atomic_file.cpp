@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include <jarnevon/table/detail/atomic_file.hpp>
+#include <jarnevon/io/detail/atomic_file.hpp>
 
 #include "support/catch.hpp"
 
@@ -12,7 +12,7 @@ namespace atomic_file_test {
 using namespace jv::detail;
 namespace fs = std::filesystem;
 
-std::string replace(std::string const& path) { return FileUpdate{path}.commit("new"); }
+std::string replace(std::string const& path) { return FileUpdate{path}.commit("new").error(); }
 
 FileStatus status_of(std::string const& path) {
   FileStatus status{};

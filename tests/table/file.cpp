@@ -4,7 +4,7 @@
 #include <clocale>
 #include <thread>
 
-#include <jarnevon/table/detail/write.hpp>
+#include <jarnevon/table/detail/file/write.hpp>
 #include <jarnevon/tune/random.hpp>
 
 #include "support/toy.hpp"
@@ -209,7 +209,7 @@ TEST_CASE("concurrent writers lose nothing, and a reader never sees half a file"
       for (int i = 0; i < 10; ++i) {
         auto const added =
             parse_table(toy::header + toy::row("n=" + std::to_string(100 + writer * 10 + i), "a", "1")).table;
-        faults += update_table(path, [&](Table& table) { table.add(added); }).empty() ? 0 : 1;
+        faults += update_table(path, [&](Table& table) { table.add(added); }) ? 0 : 1;
         faults += read_table(path).table.rows().size() > 5 ? 0 : 1;
       }
     });
@@ -223,10 +223,10 @@ TEST_CASE("concurrent writers lose nothing, and a reader never sees half a file"
 TEST_CASE("a rewrite that would lose a line is refused") {
   test::TemporaryFolder const folder;
   for (auto const& text : {clean + "measured,toy\n", std::string{"my notes\n"}}) {
-    CHECK_THAT(update_table(folder.write("t.csv", text), [](Table&) {}), test::contains("t.csv:"));
+    CHECK_THAT(update_table(folder.write("t.csv", text), [](Table&) {}).error(), test::contains("t.csv:"));
     CHECK(folder.read("t.csv") == text);
   }
-  CHECK(update_table(folder.write("t.csv", clean + "measured,to"), [](Table&) {}).empty());
+  CHECK(update_table(folder.write("t.csv", clean + "measured,to"), [](Table&) {}));
   CHECK(folder.read("t.csv") == canonical(clean));
 }
 

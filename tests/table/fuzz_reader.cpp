@@ -3,10 +3,11 @@
 #include <cstdlib>
 
 #include <jarnevon/profile/detail/file.hpp>
-#include <jarnevon/table/detail/imported_operation.hpp>
-#include <jarnevon/table/detail/lookup.hpp>
-#include <jarnevon/table/detail/pack.hpp>
-#include <jarnevon/table/detail/write.hpp>
+#include <jarnevon/table/detail/file/write.hpp>
+#include <jarnevon/table/detail/lookup/lookup.hpp>
+#include <jarnevon/table/detail/lookup/pack.hpp>
+
+#include "tools/tables/imported_operation.hpp"
 
 namespace {
 

@@ -1,6 +1,5 @@
-#include <jarnevon/table/detail/validate.hpp>
-
 #include "support/toy.hpp"
+#include "tools/tables/validate.hpp"
 
 namespace lookup_test {
 

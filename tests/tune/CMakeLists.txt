@@ -1,1 +1,1 @@
-jarnevon_add_test(tune SOURCES race.cpp OPTIMIZED)
+jarnevon_add_test(tune SOURCES faults.cpp journal.cpp lineup.cpp race.cpp LIBRARIES jarnevon::tools)

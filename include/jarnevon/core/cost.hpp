@@ -53,6 +53,13 @@ constexpr std::int64_t resident_workgroups(Device const& device, Resources const
   return std::max<std::int64_t>(std::int64_t{device.compute_units} * occupancy(device, kernel), 1);
 }
 
+/// The lanes for which a compute unit issues an instruction in a cycle. AMD's recent GPUs reach twice that in
+/// multiply-adds only, by packing or pairing them.
+constexpr int issue_lanes(Device const& device) {
+  return device.vendor == Vendor::amd ? std::min(device.fma_lanes_per_unit, device.subgroup_size == 64 ? 64 : 128)
+                                      : device.fma_lanes_per_unit;
+}
+
 /// How many times the device fills before `workgroups` are done.
 constexpr std::int64_t waves(std::int64_t workgroups, std::int64_t resident) { return ceil_div(workgroups, resident); }
 

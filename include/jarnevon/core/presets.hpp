@@ -37,18 +37,24 @@ constexpr Device make_device(Device family, Product const& product) {
 inline constexpr Device gcn{
     .max_workgroups_per_unit = 40, .subgroups_per_simd = 10, .registers_per_lane = 256, .register_step = 4};
 inline constexpr Device cdna{.max_registers_per_thread = 512};
-inline constexpr Device cdna4{
-    .lds_per_unit = 160 << 10, .lds_per_workgroup = 160 << 10, .max_registers_per_thread = 512};
+inline constexpr Device cdna3{.max_registers_per_thread = 512, .fma_lanes_per_unit = 128};
+inline constexpr Device cdna4{.lds_per_unit = 160 << 10,
+                              .lds_per_workgroup = 160 << 10,
+                              .max_registers_per_thread = 512,
+                              .fma_lanes_per_unit = 128};
 
-constexpr Device rdna(int registers_per_lane, int register_step) {
+constexpr Device rdna(int registers_per_lane, int register_step, int fma_lanes) {
   return {.subgroup_size = 32,
           .max_workgroups_per_unit = 64,
           .lds_per_unit = 128 << 10,
           .subgroups_per_simd = 16,
           .registers_per_lane = registers_per_lane,
           .register_step = register_step,
-          .fma_lanes_per_unit = 128};
+          .fma_lanes_per_unit = fma_lanes};
 }
+
+inline constexpr Device rdna2 = rdna(1024, 16, 128);
+inline constexpr Device rdna3 = rdna(1536, 24, 256);  // RDNA 4 has the same figures.
 
 constexpr Device nvidia(int lds_kib, int fma_lanes) {
   return {.vendor = Vendor::nvidia,
@@ -74,14 +80,14 @@ namespace devices {
 //                                                                                 target     units   MHz  GB/s  L2  last  matrix
 inline constexpr Device radeonvii = detail::make_device(detail::gcn,              {"gfx906",   60, 1750, 1024,  4,   4,     0});
 inline constexpr Device mi100     = detail::make_device(detail::gcn,              {"gfx908",  120, 1502, 1228,  8,   8,   512});
-inline constexpr Device mi210     = detail::make_device(detail::cdna,             {"gfx90a",  104, 1700, 1600,  8,   8,   512});
-inline constexpr Device mi250x    = detail::make_device(detail::cdna,             {"gfx90a",  110, 1700, 1600,  8,   8,   512});  // one die
-inline constexpr Device mi300a    = detail::make_device(detail::cdna,             {"gfx942",  228, 2100, 5300,  4, 256,  1024});
-inline constexpr Device mi300x    = detail::make_device(detail::cdna,             {"gfx942",  304, 2100, 5300,  4, 256,  1024});
+inline constexpr Device mi210     = detail::make_device(detail::cdna,             {"gfx90a",  104, 1700, 1638,  8,   8,   512});
+inline constexpr Device mi250x    = detail::make_device(detail::cdna,             {"gfx90a",  110, 1700, 1638,  8,   8,   512});  // one die
+inline constexpr Device mi300a    = detail::make_device(detail::cdna3,            {"gfx942",  228, 2100, 5300,  4, 256,  1024});
+inline constexpr Device mi300x    = detail::make_device(detail::cdna3,            {"gfx942",  304, 2100, 5300,  4, 256,  1024});
 inline constexpr Device mi355x    = detail::make_device(detail::cdna4,            {"gfx950",  256, 2400, 8000,  4, 256,  2048});
-inline constexpr Device rx6800    = detail::make_device(detail::rdna(1024, 8),    {"gfx1030",  30, 2105,  512,  4, 128,     0});
-inline constexpr Device rx7900xtx = detail::make_device(detail::rdna(1536, 24),   {"gfx1100",  48, 2500,  960,  6,  96,   512});
-inline constexpr Device rx9070xt  = detail::make_device(detail::rdna(1536, 24),   {"gfx1201",  32, 2970,  640,  8,  64,  1024});
+inline constexpr Device rx6800    = detail::make_device(detail::rdna2,            {"gfx1030",  30, 2105,  512,  4, 128,     0});
+inline constexpr Device rx7900xtx = detail::make_device(detail::rdna3,            {"gfx1100",  48, 2500,  960,  6,  96,   512});
+inline constexpr Device rx9070xt  = detail::make_device(detail::rdna3,            {"gfx1201",  32, 2970,  640,  8,  64,  1024});
 inline constexpr Device a100      = detail::make_device(detail::nvidia(164, 64),  {"sm_80",   108, 1410, 2039, 40,  40,  1024});
 inline constexpr Device h100      = detail::make_device(detail::nvidia(228, 128), {"sm_90",   132, 1980, 3350, 50,  50,  2048});
 inline constexpr Device h200      = detail::make_device(detail::nvidia(228, 128), {"sm_90",   132, 1980, 4800, 50,  50,  2048});
@@ -99,12 +105,23 @@ struct Preset {
 };
 
 JARNEVON_LOCAL inline constexpr Preset presets[] = {
-    {"radeonvii", devices::radeonvii}, {"mi100", devices::mi100},       {"mi210", devices::mi210},
-    {"mi250x", devices::mi250x},       {"mi300a", devices::mi300a},     {"mi300x", devices::mi300x},
-    {"mi355x", devices::mi355x},       {"rx6800", devices::rx6800},     {"w6800", devices::rx6800},
-    {"rx7900xtx", devices::rx7900xtx}, {"rx9070xt", devices::rx9070xt}, {"a100", devices::a100},
-    {"h100", devices::h100},           {"h200", devices::h200},         {"host", devices::host64},
-    {"host32", devices::host32},       {"host64", devices::host64}};
+    {"radeonvii", devices::radeonvii},
+    {"mi100", devices::mi100},
+    {"mi210", devices::mi210},
+    {"mi250x", devices::mi250x},
+    {"mi300a", devices::mi300a},
+    {"mi300x", devices::mi300x},
+    {"mi355x", devices::mi355x},
+    {"rx6800", devices::rx6800},
+    {"w6800", make_device(rdna2, {"gfx1030", 30, 2321, 512, 4, 128, 0})},
+    {"rx7900xtx", devices::rx7900xtx},
+    {"rx9070xt", devices::rx9070xt},
+    {"a100", devices::a100},
+    {"h100", devices::h100},
+    {"h200", devices::h200},
+    {"host", devices::host64},
+    {"host32", devices::host32},
+    {"host64", devices::host64}};
 
 /// The nearest preset's traits, for what neither a runtime query nor a table's device key reveals.
 constexpr Device device_like(Architecture architecture, int compute_units, int subgroup_size) {

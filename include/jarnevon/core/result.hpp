@@ -8,6 +8,7 @@
 
 namespace jarnevon {
 
+/// Why something failed, in words for the user.
 struct Error {
   std::string message;
 };
@@ -36,6 +37,21 @@ class [[nodiscard]] Result {
 
   std::optional<T> value_;
   Error error_;
+};
+
+/// The outcome of a step that gives no value. `{}` is success.
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  Result() = default;
+  Result(Error error) : error_(std::move(error)), failed_(true) {}
+
+  explicit operator bool() const { return !failed_; }
+  std::string const& error() const { return error_.message; }
+
+ private:
+  Error error_;
+  bool failed_ = false;
 };
 
 }  // namespace jarnevon

@@ -15,6 +15,7 @@ enum class StatusCode : std::uint8_t {
   grid_too_large,       ///< The launch exceeds the device's grid limit.
   no_device,            ///< A GPU build found no GPU.
   backend_error,        ///< HIP, CUDA or the host backend reported an error.
+  declined,             ///< A launcher has no kernel for this configuration and call.
 };
 
 /// The outcome of a launch or of another backend call. It is true on success, and never allocates.
@@ -28,6 +29,8 @@ struct [[nodiscard]] Status {
 namespace detail {
 
 JARNEVON_LOCAL inline constexpr std::string_view missing_code_text = "this program has no code for this GPU";
+
+inline constexpr char const* out_of_memory_text = "out of memory";
 
 /// Whether a failure says that the program was built for other GPUs. No candidate is to blame for that. It takes the
 /// message, because that is all that an exception or another process passes on.

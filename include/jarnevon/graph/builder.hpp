@@ -12,7 +12,7 @@
 #include <jarnevon/graph/detail/control_flow.hpp>
 #include <jarnevon/graph/detail/profiled_frequency.hpp>
 #include <jarnevon/graph/graph.hpp>
-#include <jarnevon/tune/error.hpp>
+#include <jarnevon/io/error.hpp>
 
 namespace jarnevon {
 
@@ -59,8 +59,9 @@ class GraphBuilder {
   void take_frequencies(Profile const& profile, std::vector<BlockId> const& blocks) {
     for (BlockId const block : blocks) set_frequency(block, 0);
     auto const given = parts_.blocks;
+    auto const calls = detail::calls_by_shape(profile, parts_.operations);
     for (BlockId const block : blocks) {
-      set_frequency(block, detail::profiled_frequency(profile, parts_.operations, given, given[block]));
+      set_frequency(block, detail::profiled_frequency(calls, parts_.operations, given, given[block]));
     }
   }
 

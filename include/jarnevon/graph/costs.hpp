@@ -12,9 +12,9 @@
 #include <jarnevon/core/detail/hash.hpp>
 #include <jarnevon/core/detail/workload_text.hpp>
 #include <jarnevon/graph/graph.hpp>
-#include <jarnevon/table/detail/full_ranking.hpp>
+#include <jarnevon/io/error.hpp>
+#include <jarnevon/table/detail/lookup/full_ranking.hpp>
 #include <jarnevon/table/load.hpp>
-#include <jarnevon/tune/error.hpp>
 
 namespace jarnevon {
 
@@ -41,6 +41,7 @@ class GraphCosts {
     operation.kind = info.name;
     operation.workload = detail::format_workload(info.fields, workload);
     operation.revision = revision(info);
+    operation.fields = info.fields;
 
     // Measured and modelled times do not compare. Beside measured candidates, another is offered only to save
     // workspace, and counts as no faster than any of them.
@@ -90,6 +91,8 @@ class GraphCosts {
   [[nodiscard]] std::string revision(detail::OperationInfo const& info) const {
     std::uint64_t kernels = 0;
     for (detail::CandidateInfo const& candidate : info.candidates) {
+      // The first release's plans were made without this built-in candidate, and are no less right for it.
+      if (candidate.id == "onesweep;radix_bits=8;workgroup_size=1024;bytes_per_thread=56;ballots=true") continue;
       kernels += detail::scramble(detail::hash_text(candidate.id) + candidate.revision);
     }
     return to_string(device_) + ' ' + std::to_string(kernels);

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/field.hpp>
+
 namespace jarnevon {
 
 /// Positions in a graph's lists. Each converts to an index, and none to another.
@@ -52,6 +54,8 @@ struct GraphOperation {
   std::string kind{};
   std::string workload{};
   std::string revision{};
+  /// For the library: the fields of `kind`, by which profiles are read.
+  detail::Fields fields{};
 };
 
 /// Operations that run one after another in program order, and where control goes next.

@@ -8,14 +8,14 @@
 #include <utility>
 #include <vector>
 
-#include <jarnevon/core/detail/file.hpp>
 #include <jarnevon/core/detail/hash.hpp>
 #include <jarnevon/core/result.hpp>
 #include <jarnevon/graph/graph.hpp>
 #include <jarnevon/graph/plan.hpp>
 #include <jarnevon/graph/program_order.hpp>
 #include <jarnevon/graph/verify.hpp>
-#include <jarnevon/table/detail/versioned_row.hpp>
+#include <jarnevon/io/detail/file.hpp>
+#include <jarnevon/io/detail/versioned_row.hpp>
 
 namespace jarnevon {
 
@@ -46,39 +46,40 @@ inline std::string fingerprint(Graph const& graph) {
   return 'g' + std::to_string(hash_text(text));
 }
 
-/// The position of the item with that name, or -1.
+/// The position of the item with that name, or -1. Reading a cell trims it, so spaces around a name do not count.
 template <class T>
 int find_named(std::vector<T> const& items, std::string T::* member, std::string_view name) {
-  auto const found = std::find_if(items.begin(), items.end(), [&](T const& item) { return item.*member == name; });
+  auto const found =
+      std::find_if(items.begin(), items.end(), [&](T const& item) { return trim(item.*member) == name; });
   return found == items.end() ? -1 : static_cast<int>(found - items.begin());
 }
 
-/// Returns the cause if the row is unusable.
-inline std::string read_plan_row(CsvReader& csv, Graph const& graph, std::string_view expected, Plan& plan) {
-  if (auto const fault = check_versioned_row(csv, plan_version)) return fault->cause;
-  if (csv["graph"] != expected) return "the plan is stale: the graph, a workload, the device or a kernel has changed";
+inline Result<void> read_plan_row(CsvReader& csv, Graph const& graph, std::string_view expected, Plan& plan) {
+  if (auto const fault = check_versioned_row(csv, plan_version)) return Error{fault->cause};
+  if (csv["graph"] != expected)
+    return Error{"the plan is stale: the graph, a workload, the device or a kernel has changed"};
   int const block = find_named(graph.blocks(), &GraphBlock::name, csv["block"]);
   int const operation = find_named(graph.operations(), &GraphOperation::name, csv["operation"]);
-  if (block < 0) return "the graph has no block " + in_quotes(csv["block"]);
-  if (operation < 0) return "the graph has no operation " + in_quotes(csv["operation"]);
+  if (block < 0) return Error{"the graph has no block " + in_quotes(csv["block"])};
+  if (operation < 0) return Error{"the graph has no operation " + in_quotes(csv["operation"])};
   PlanStep step{.operation = OperationId{operation}};
   step.candidate = find_named(graph[step.operation].candidates, &GraphCandidate::id, csv["candidate"]);
   if (step.candidate < 0) {
-    return concat("the plan is stale: ", in_quotes(csv["operation"]), " has no candidate ",
-                  in_quotes(csv["candidate"]));
+    return Error{
+        concat("the plan is stale: ", in_quotes(csv["operation"]), " has no candidate ", in_quotes(csv["candidate"]))};
   }
   auto const stream = csv.count(csv.column("stream"));
   auto const offset = csv.count(csv.column("workspace_offset"));
-  if (!stream || !offset) return stream ? offset.error() : stream.error();
+  if (!stream || !offset) return Error{stream ? offset.error() : stream.error()};
   step.stream = static_cast<int>(std::min<std::uint64_t>(*stream, max_graph_streams));
   step.workspace_offset = *offset;
   for (std::string_view waits = csv["waits"]; !waits.empty();) {
     auto const other = parse_number<int>(take_word(waits));
-    if (!other) return "waits must be step numbers, not " + in_quotes(csv["waits"]);
+    if (!other) return Error{"waits must be step numbers, not " + in_quotes(csv["waits"])};
     step.waits.push_back(*other);
   }
   plan.blocks[block].push_back(std::move(step));
-  return "";
+  return {};
 }
 
 inline Result<Plan> parse_plan(Graph const& graph, std::string_view text, std::string_view name) {
@@ -87,8 +88,8 @@ inline Result<Plan> parse_plan(Graph const& graph, std::string_view text, std::s
   std::string const expected = fingerprint(graph);
   Plan plan{std::vector<std::vector<PlanStep>>(graph.blocks().size())};
   while (csv.next()) {
-    if (auto const cause = read_plan_row(csv, graph, expected, plan); !cause.empty()) {
-      return Error{located(name, csv.line(), cause)};
+    if (auto const read = read_plan_row(csv, graph, expected, plan); !read) {
+      return Error{located(name, csv.line(), read.error())};
     }
   }
   if (!csv.has_header()) return Error{located(name, 0, "not a plan: " + csv.missing_header())};

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include <jarnevon/table/detail/packed_classes.hpp>
+#include <jarnevon/table/detail/classes/packed.hpp>
 #include <jarnevon/table/summary.hpp>
 
 namespace jarnevon {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include <jarnevon/core/decision.hpp>
-#include <jarnevon/table/detail/lookup.hpp>
+#include <jarnevon/table/detail/lookup/lookup.hpp>
 
 namespace jarnevon {
 

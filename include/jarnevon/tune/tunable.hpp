@@ -25,7 +25,7 @@ Tunable tunable(Prepare prepare) {
   using Workload = detail::WorkloadOf<Op>;
   Tunable result{&detail::operation_info<Op>,
                  {JARNEVON_GPU == 1, backend::device_count, backend::device, detail::driver::use_device,
-                  detail::driver::toolchain}};
+                  detail::driver::toolchain, detail::driver::identify}};
   result.prepare = [prepare](detail::Problem const& problem, Device const& device,
                              detail::TrialOptions const& options) {
     auto const workload = detail::decode<Workload>(problem.words);

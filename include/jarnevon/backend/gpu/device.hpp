@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include <jarnevon/backend/detail/handle_kinds.hpp>
 #include <jarnevon/backend/gpu/detail/api.hpp>
 #include <jarnevon/core/detail/numbers.hpp>
 #include <jarnevon/core/presets.hpp>
@@ -57,6 +58,15 @@ namespace jarnevon::detail::gpu {
 
 /// Makes a GPU current for this thread.
 inline Status use_device(int index) { return status_of(JARNEVON_API(SetDevice)(index)); }
+
+inline DeviceIdentity identify(int index) {
+  DeviceIdentity identity;
+  if (Properties live{}; status_of(JARNEVON_API(GetDeviceProperties)(&live, index))) {
+    identity.name << live.name;
+  }
+  if (char bus[32] = {}; status_of(JARNEVON_API(DeviceGetPCIBusId)(bus, sizeof bus, index))) identity.bus << bus;
+  return identity;
+}
 
 /// The runtime and compiler of this build, as table rows record them.
 inline std::string toolchain() {

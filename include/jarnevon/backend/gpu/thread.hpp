@@ -24,12 +24,10 @@ class Thread {
   JARNEVON_DEVICE std::uint64_t ballot(bool vote) const { return detail::gpu::ballot(vote); }
   template <int Bits>
   JARNEVON_DEVICE std::uint64_t match(unsigned word) const {
-    std::uint64_t lanes = detail::gpu::match_bit(word, 0);
-    JARNEVON_UNROLL
-    for (int bit = 1; bit < Bits; ++bit) lanes &= detail::gpu::match_bit(word, bit);
-    return lanes;
+    return detail::gpu::match<Bits>(word);
   }
   JARNEVON_DEVICE int count_lanes(std::uint64_t mask) const { return static_cast<int>(__popcll(mask)); }
+  JARNEVON_DEVICE int count_lower_lanes(std::uint64_t mask) const { return detail::gpu::count_lower_lanes(mask); }
 
   template <class T>
   JARNEVON_DEVICE T shuffle(T const& value, int from_lane) const {
@@ -44,6 +42,11 @@ class Thread {
   JARNEVON_DEVICE T shuffle_up(T const& value, int distance) const {
     return detail::by_words<unsigned>(
         value, [=](unsigned word) { return detail::gpu::shuffle_up(word, static_cast<unsigned>(distance)); });
+  }
+  template <class T>
+  JARNEVON_DEVICE T shuffle_xor(T const& value, int mask) const {
+    return detail::by_words<unsigned>(
+        value, [=](unsigned word) { return detail::gpu::shuffle_xor(word, static_cast<unsigned>(mask)); });
   }
 
   template <class T>

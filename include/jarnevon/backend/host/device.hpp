@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include <jarnevon/backend/detail/handle_kinds.hpp>
 #include <jarnevon/core/presets.hpp>
 #include <jarnevon/core/result.hpp>
 #include <jarnevon/core/status.hpp>
@@ -23,6 +24,8 @@ namespace jarnevon::detail::host {
 inline Status use_device(int index) {
   return index == 0 ? Status{} : Status{StatusCode::no_device, "the host backend has only device 0"};
 }
+
+inline DeviceIdentity identify(int /*index*/) { return {}; }
 
 /// The compiler of this build, as table rows record it.
 inline std::string toolchain() {

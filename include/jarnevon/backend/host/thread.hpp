@@ -56,6 +56,8 @@ class Thread {
     return mask;
   }
   int count_lanes(std::uint64_t mask) const { return std::popcount(mask); }
+  /// Counts only the lanes below this one.
+  int count_lower_lanes(std::uint64_t mask) const { return std::popcount(mask & ((std::uint64_t{1} << lane()) - 1)); }
 
   /// The `value` of another lane, for any trivially copyable type.
   template <class T>
@@ -73,6 +75,12 @@ class Thread {
   template <class T>
   T shuffle_up(T const& value, int distance, int line = __builtin_LINE()) const {
     return shuffle(value, lane() >= distance ? lane() - distance : lane(), line);
+  }
+  /// From the lane `lane() ^ mask`, for a mask below the subgroup size. With a constant mask it is the cheapest
+  /// shuffle.
+  template <class T>
+  T shuffle_xor(T const& value, int mask, int line = __builtin_LINE()) const {
+    return shuffle(value, lane() ^ mask, line);
   }
 
   /// Returns the old value. For the types that both GPU runtimes support: int, unsigned, unsigned long long, float,

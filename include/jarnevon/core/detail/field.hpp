@@ -26,7 +26,8 @@ struct Field {
   Word implied_value = 0;
   Word min = std::numeric_limits<Word>::min() + 1;
   Word max = std::numeric_limits<Word>::max();
-  std::span<Enumerator const> enumerators = {};  ///< Empty for an imported symbol, which may be any name.
+  std::span<Enumerator const> enumerators = {};  ///< Empty for an imported symbol with very many values.
+  bool is_open = false;                          ///< An imported symbol may also be a name that is not listed.
 
   constexpr bool in_key() const { return role != FieldRole::unkeyed; }
 };

@@ -84,6 +84,7 @@ inline Result<Word> parse_value(Field const& field, std::string_view text) {
   for (auto const& enumerator : field.enumerators) {
     if (equal_ignoring_case(enumerator.name, text)) return enumerator.word;
   }
+  if (field.is_open) return word;
   return refuse(names);
 }
 

@@ -10,7 +10,7 @@
 #include <jarnevon/core/detail/numbers.hpp>
 #include <jarnevon/graph/detail/control_flow.hpp>
 #include <jarnevon/graph/graph.hpp>
-#include <jarnevon/tune/error.hpp>
+#include <jarnevon/io/error.hpp>
 
 /// What `GraphBuilder` refuses. Each message names the part at fault.
 namespace jarnevon::detail {
@@ -27,11 +27,11 @@ void check_names(std::vector<T> const& items, std::string T::* name, std::string
   std::set<std::string_view> seen;
   for (T const& item : items) {
     std::string const& text = item.*name;
-    if (text.empty()) throw InputError("one of the " + kind + " has no name");
+    if (trim(text).empty()) throw InputError("one of the " + kind + " has no name");
     if (std::any_of(text.begin(), text.end(), [](unsigned char c) { return c < ' '; })) {
       throw InputError("a name among the " + kind + " holds a control character");
     }
-    if (!seen.insert(text).second) throw InputError("two " + kind + " are named " + in_quotes(text));
+    if (!seen.emplace(trim(text)).second) throw InputError("two " + kind + " are named " + in_quotes(text));
   }
 }
 

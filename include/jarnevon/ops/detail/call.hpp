@@ -76,4 +76,13 @@ Status run_decision(Decision<Op, Edition> const& decision, typename Op::Workload
   return dispatch(decision, [&]<class C>(C) { return C::Strategy::template launch<C>(call, arguments); });
 }
 
+/// Calls a vendor's `run(storage, bytes)` twice, as rocPRIM and CUB ask: first for the size, and then to run.
+template <class Run>
+Status with_vendor_storage(Workspace workspace, Run const& run) {
+  std::size_t bytes = 0;
+  JARNEVON_TRY(run(nullptr, bytes));
+  if (bytes <= workspace.size()) return run(workspace.data(), bytes);
+  return {StatusCode::workspace_too_small, "this release of the vendor's library needs more workspace than expected"};
+}
+
 }  // namespace jarnevon::detail

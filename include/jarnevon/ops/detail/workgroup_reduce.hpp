@@ -21,7 +21,7 @@ struct alignas(Alignment) Uninitialised {
 template <int Lanes, class T>
 JARNEVON_DEVICE T sum_lanes(backend::Thread const& thread, T value) {
   JARNEVON_UNROLL
-  for (int distance = Lanes / 2; distance > 0; distance /= 2) value += thread.shuffle_down(value, distance);
+  for (int distance = Lanes / 2; distance > 0; distance /= 2) value += thread.shuffle_xor(value, distance);
   return value;
 }
 
@@ -35,27 +35,46 @@ struct WorkgroupReduce {
 
   template <class Combine>
   JARNEVON_DEVICE T operator()(backend::Thread const& thread, T value, Combine const& combine, int active = Size) {
-    int const index = thread.index();
     if constexpr (Shuffles) {
-      int const width = thread.subgroup_size();
-      JARNEVON_UNROLL
-      for (int distance = 32; distance > 0; distance /= 2) {
-        if (distance >= width) continue;
-        T const other = thread.shuffle_down(value, distance);
-        if (thread.lane() < distance && index + distance < active) value = combine(value, other);
-      }
-      if (thread.lane() == 0) values[thread.subgroup()] = value;
-      thread.barrier();
-      if (index == 0) {
-        for (int subgroup = 1; subgroup * width < active; ++subgroup) value = combine(value, values[subgroup]);
-      }
+      // Only the last tile of an input can be short of threads, so the others are spared the comparisons.
+      if (active == Size) return by_shuffles<true>(thread, value, combine, Size);
+      return by_shuffles<false>(thread, value, combine, active);
     } else {
-      JARNEVON_UNROLL
-      for (int distance = Size / 2; distance > 0; distance /= 2) {
-        if (index >= distance && index < 2 * distance) values[index] = value;
-        thread.barrier();
-        if (index < distance && index + distance < active) value = combine(value, values[index + distance]);
-      }
+      return through_lds(thread, value, combine, active);
+    }
+  }
+
+ private:
+  template <bool AllActive, class Combine>
+  JARNEVON_DEVICE T by_shuffles(backend::Thread const& thread, T value, Combine const& combine, int active) {
+    int const width = thread.subgroup_size();
+    // Not a loop, which clang 15 fails to unroll once each distance has its own instruction.
+    auto const step = [&](int distance) {
+      T const other = thread.shuffle_xor(value, distance);
+      if (AllActive || (thread.lane() < distance && thread.index() + distance < active)) value = combine(value, other);
+    };
+    if (width == 64) step(32);
+    step(16);
+    step(8);
+    step(4);
+    step(2);
+    step(1);
+    if (thread.lane() == 0) values[thread.subgroup()] = value;
+    thread.barrier();
+    if (thread.index() == 0) {
+      for (int subgroup = 1; subgroup * width < active; ++subgroup) value = combine(value, values[subgroup]);
+    }
+    return value;
+  }
+
+  template <class Combine>
+  JARNEVON_DEVICE T through_lds(backend::Thread const& thread, T value, Combine const& combine, int active) {
+    int const index = thread.index();
+    JARNEVON_UNROLL
+    for (int distance = Size / 2; distance > 0; distance /= 2) {
+      if (index >= distance && index < 2 * distance) values[index] = value;
+      thread.barrier();
+      if (index < distance && index + distance < active) value = combine(value, values[index + distance]);
     }
     return value;
   }

@@ -34,7 +34,7 @@ namespace jarnevon::reduction {
 struct Rocprim {
   static constexpr std::string_view name = "rocprim";
 
-  /// The configuration is explicit because the default, and with it the workspace, changes between releases.
+  /// Typical of rocPRIM's own configurations, which it picks by architecture and type.
   static constexpr int items_per_thread(int element_bytes) { return std::clamp(64 / element_bytes, 1, 16); }
 
   constexpr Support supports(ReduceShape const& shape, Device const& device) const {
@@ -43,8 +43,8 @@ struct Rocprim {
   }
   constexpr Determinism determinism(ReduceShape const& shape) const { return detail::fixed_order_determinism(shape); }
   constexpr std::int64_t workspace_bytes(ReduceShape const& shape, Device const& /*device*/) const {
-    int const size = detail::element_size(shape);
-    return 2 * size * cost::ceil_div(shape.n, std::int64_t{256} * items_per_thread(size)) + 4096;
+    constexpr std::int64_t smallest_tile = 64;  // The tile, and with it the workspace, changes between releases.
+    return 2 * detail::element_size(shape) * cost::ceil_div(shape.n, smallest_tile) + 4096;
   }
   constexpr Score score(ReduceShape const& shape, Device const& device) const {
     detail::Tiling const like{256, items_per_thread(detail::element_size(shape)), false, true, cost::saturated};
@@ -56,12 +56,11 @@ struct Rocprim {
                        [[maybe_unused]] ReduceArguments<T, Combine> const& arguments) {
 #if defined(__HIP__)
     if constexpr (sizeof(T) <= 64) {
-      using Config =
-          rocprim::reduce_config<256, items_per_thread(sizeof(T)), rocprim::block_reduce_algorithm::using_warp_reduce>;
-      std::size_t bytes = call.workspace.size();
-      return detail::gpu::status_of(rocprim::reduce<Config>(
-          call.workspace.data(), bytes, arguments.input, arguments.output, arguments.initial,
-          static_cast<std::size_t>(arguments.n), detail::CombineAs<T, Combine>{arguments.combine}, call.stream));
+      return detail::with_vendor_storage(call.workspace, [&](std::byte* storage, std::size_t& bytes) {
+        return detail::gpu::status_of(rocprim::reduce(storage, bytes, arguments.input, arguments.output,
+                                                      arguments.initial, static_cast<std::size_t>(arguments.n),
+                                                      detail::CombineAs<T, Combine>{arguments.combine}, call.stream));
+      });
     }
 #endif
     return {StatusCode::invalid_argument, "rocPRIM needs the hip backend"};

@@ -14,6 +14,26 @@ namespace jarnevon {
 /// How a key names the operator. An operator type gives its own as `static constexpr ReduceOperator tag`.
 enum class ReduceOperator : std::uint8_t { sum, min, max, custom };
 
+namespace detail {
+
+/// The larger or the smaller of two values, as IEEE 754's `maximum` and `minimum` define them: a NaN wins, and -0 is
+/// below +0. Comparing with `<` alone would make the result depend on the order of the values.
+template <bool Larger, class T>
+JARNEVON_HOST_DEVICE T extreme(T const& left, T const& right) {
+  if constexpr (std::is_floating_point_v<T> || (scalar_of<T> != Scalar::custom && !std::is_integral_v<T>)) {
+    using Real = std::conditional_t<std::is_floating_point_v<T>, T, float>;
+    auto const first = static_cast<Real>(left);
+    auto const second = static_cast<Real>(right);
+    bool const is_tie_for_right = first == second && (__builtin_copysignf(1, static_cast<float>(first)) < 0) == Larger;
+    return (Larger ? first < second : second < first) || second != second || is_tie_for_right ? right : left;
+  } else {
+    return (Larger ? left < right : right < left) ? right : left;
+  }
+}
+
+}  // namespace detail
+
+/// Any NaN makes the sum NaN. It is -0 only if every value is.
 struct Sum {
   static constexpr auto tag = ReduceOperator::sum;
   template <class T>
@@ -22,19 +42,21 @@ struct Sum {
   }
 };
 
+/// Any NaN makes the minimum NaN, and -0 is below +0.
 struct Min {
   static constexpr auto tag = ReduceOperator::min;
   template <class T>
   JARNEVON_HOST_DEVICE T operator()(T const& left, T const& right) const {
-    return right < left ? right : left;
+    return detail::extreme<false>(left, right);
   }
 };
 
+/// Any NaN makes the maximum NaN, and +0 is above -0.
 struct Max {
   static constexpr auto tag = ReduceOperator::max;
   template <class T>
   JARNEVON_HOST_DEVICE T operator()(T const& left, T const& right) const {
-    return left < right ? right : left;
+    return detail::extreme<true>(left, right);
   }
 };
 

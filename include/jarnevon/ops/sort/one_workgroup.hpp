@@ -33,14 +33,9 @@ struct SortInLdsKernel {
       unsigned ranks[items];
       unsigned const total = tile.count(thread, digits[pass], keys, ranks);
       tile.order(thread, digits[pass], keys, total, ranks);
-      thread.barrier();
-      JARNEVON_UNROLL
-      for (int i = 0; i < items; ++i) keys[i] = tile.keys[Tile::position(thread, i)];
-      if (value_words > 0) {
-        tile.follow(thread, origins, ranks);
-        JARNEVON_UNROLL
-        for (int i = 0; i < items; ++i) origins[i] = tile.words[Tile::position(thread, i)];
-      }
+      auto const own_position = [&](int item) { return Tile::position(thread, item); };
+      tile.exchange_keys(thread, keys, ranks, own_position);
+      if (value_words > 0) tile.exchange_words(thread, origins, ranks, own_position);
       thread.barrier();
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include <jarnevon/core/details.hpp>
@@ -17,7 +18,10 @@ struct Onesweep {
   int bytes_per_thread;
   bool ballots;
 
-  constexpr detail::SortTiling tiling() const { return {radix_bits, workgroup_size, bytes_per_thread, ballots}; }
+  constexpr detail::SortTiling tiling() const {
+    return {radix_bits, workgroup_size, bytes_per_thread, ballots,
+            workgroup_size * bytes_per_thread > detail::portable_lds_bytes};
+  }
   constexpr Support supports(SortShape const& shape, Device const& device) const {
     if (cost::occupancy(device, tiling().resources()) == 0) return unsupported("the tile is too large for the device");
     return supported_if(tiling().tiles(shape) * tiling().size(shape) <= detail::LookBack::max_sum,
@@ -40,7 +44,7 @@ struct Onesweep {
 
   template <class C, class Bits>
   static Status launch(detail::Call<SortShape> const& call, detail::SortArrays<Bits> const& arrays) {
-    using Histogram = detail::HistogramKernel<Bits>;
+    using Histogram = detail::HistogramKernel<Bits, std::max(C::config.workgroup_size, 256)>;
     constexpr Onesweep config = C::config;
     auto const& shape = call.workload;
     if (shape.n == 0) return {};
@@ -52,7 +56,8 @@ struct Onesweep {
     JARNEVON_TRY(
         detail::driver::fill_async(std::as_writable_bytes(std::span{tickets, chains + chain_words}), {}, call.stream));
 
-    auto const resident = cost::resident_workgroups(call.device, {.lds_bytes = detail::histogram_lds_bytes});
+    auto const resident = cost::resident_workgroups(
+        call.device, {.workgroup_size = Histogram::workgroup_size, .lds_bytes = detail::histogram_lds_bytes});
     auto const stretch = cost::round_up(cost::ceil_div(shape.n, resident), Histogram::step);
     JARNEVON_TRY(call.launch(cost::ceil_div(shape.n, stretch),
                              Histogram{arrays.keys, shape.n, stretch, detail::KeyCode<Bits>::encoding(shape), digits, 0,

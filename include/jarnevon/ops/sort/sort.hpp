@@ -19,10 +19,11 @@ struct Sort {
 
   // With 56 bytes for each of 512 threads, two workgroups fit in the 64 KiB of an AMD compute unit.
   static constexpr auto general = join(only(radix::OneWorkgroup{512, 56}), only(radix::TileHistograms{8, 512, 56}));
-  static constexpr auto candidates = join(only(radix::Onesweep{8, 512, 56, true}, radix::Onesweep{8, 512, 56, false},
-                                               radix::Onesweep{8, 256, 32, true}, radix::Onesweep{6, 256, 32, true}),
-                                          only(radix::TileHistograms{6, 256, 32}), only(radix::OneWorkgroup{256, 16}),
-                                          general, only(radix::Rocprim{false, false}), only(radix::Cub{false, false}));
+  static constexpr auto candidates = join(
+      only(radix::Onesweep{8, 1024, 56, true}, radix::Onesweep{8, 512, 56, true}, radix::Onesweep{8, 512, 56, false},
+           radix::Onesweep{8, 256, 32, true}, radix::Onesweep{6, 256, 32, true}),
+      only(radix::TileHistograms{6, 256, 32}), only(radix::OneWorkgroup{256, 16}), general,
+      only(radix::Rocprim{false, false}), only(radix::Cub{false, false}));
 
   static constexpr Support accepts(SortShape const& shape) {
     if (shape.n < 0 || shape.n >= std::int64_t{1} << 32) return unsupported("n must be from 0 to 2^32 - 1");

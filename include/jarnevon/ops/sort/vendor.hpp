@@ -48,20 +48,14 @@ struct VendorSort {
            like.passes(shape) * (cost::launch_ns + like.pass_ns(shape, device, 16 * like.bins()));
   }
 
-  /// Calls `sort(storage, bytes, keys, sorted_keys, begin_bit, end_bit)`: first to check the size, then to run.
+  /// Calls `sort(storage, bytes, keys, sorted_keys, begin_bit, end_bit)`.
   template <bool Signed, class Bits, class Sort>
   static Status run(Call<SortShape> const& call, SortArrays<Bits> const& arrays, Sort const& sort) {
     using Key = std::conditional_t<Signed, std::make_signed_t<Bits>, Bits>;
-    std::size_t bytes = 0;
-    auto const with = [&](std::byte* storage) {
+    return with_vendor_storage(call.workspace, [&](std::byte* storage, std::size_t& bytes) {
       return sort(storage, bytes, reinterpret_cast<Key const*>(arrays.keys), reinterpret_cast<Key*>(arrays.sorted_keys),
                   call.workload.skip_low_bits, 8 * static_cast<int>(sizeof(Key)) - call.workload.skip_high_bits);
-    };
-    JARNEVON_TRY(with(nullptr));
-    if (bytes > call.workspace.size()) {
-      return {StatusCode::workspace_too_small, "this release of the vendor's sort needs more workspace than expected"};
-    }
-    return with(call.workspace.data());
+    });
   }
 };
 

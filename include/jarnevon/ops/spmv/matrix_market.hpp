@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <numeric>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <jarnevon/core/detail/file.hpp>
 #include <jarnevon/core/result.hpp>
+#include <jarnevon/io/detail/file.hpp>
 
 namespace jarnevon {
 
@@ -28,9 +29,8 @@ namespace detail {
 
 class MatrixMarketReader {
  public:
-  static constexpr std::int64_t max_dimension = 300'000'000;
-
-  MatrixMarketReader(std::string_view text, std::string_view name) : lines_(text), name_(name) {}
+  MatrixMarketReader(std::string_view text, std::string_view name, std::int64_t limit)
+      : lines_(text), name_(name), limit_(limit) {}
 
   Result<CsrMatrix> read() {
     if (read_banner() && read_size() && read_entries()) return compress();
@@ -96,10 +96,13 @@ class MatrixMarketReader {
   bool read_size() {
     std::string_view line;
     if (!next_data_line(line)) return fail("the size line is missing");
-    if (!read_integer(line, "the number of rows", 0, max_dimension, matrix_.rows) ||
-        !read_integer(line, "the number of columns", 0, max_dimension, matrix_.cols) ||
+    if (!read_integer(line, "the number of rows", 0, std::numeric_limits<std::int64_t>::max(), matrix_.rows) ||
+        !read_integer(line, "the number of columns", 0, std::numeric_limits<std::int64_t>::max(), matrix_.cols) ||
         !read_integer(line, "the number of entries", 0, static_cast<std::int64_t>(max_file_bytes), declared_)) {
       return false;
+    }
+    if (std::max(matrix_.rows, matrix_.cols) > limit_) {
+      return fail("the matrix has more rows or columns than the limit of ", std::to_string(limit_));
     }
     if (!trim(line).empty()) return fail("the size line has more than three numbers");
     return mirror_ == 0 || matrix_.rows == matrix_.cols || fail("a symmetric matrix must be square");
@@ -157,6 +160,7 @@ class MatrixMarketReader {
 
   Lines lines_;
   std::string_view name_;
+  std::int64_t limit_;
   std::string cause_;
   bool pattern_ = false;
   int mirror_ = 0;  ///< The factor of an entry's mirror image; 0 if it has none.
@@ -169,10 +173,11 @@ class MatrixMarketReader {
 
 /// Reads a Matrix Market coordinate file: real, integer or pattern; general, symmetric or skew-symmetric. Symmetric
 /// entries are mirrored. Explicit zeros and repeated entries are kept. An error names the file, line and cause.
-inline Result<CsrMatrix> read_matrix_market(std::string const& path) {
+/// A matrix with more than `max_dimension` rows or columns is refused before it takes any memory.
+inline Result<CsrMatrix> read_matrix_market(std::string const& path, std::int64_t max_dimension = 300'000'000) {
   auto const file = detail::read_file(path);
   if (!file.error.empty()) return Error{detail::located(path, 0, file.error)};
-  return detail::MatrixMarketReader{file.text, path}.read();
+  return detail::MatrixMarketReader{file.text, path, max_dimension}.read();
 }
 
 }  // namespace jarnevon

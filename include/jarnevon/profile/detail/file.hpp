@@ -4,10 +4,10 @@
 #include <string_view>
 
 #include <jarnevon/core/result.hpp>
+#include <jarnevon/io/detail/atomic_file.hpp>
+#include <jarnevon/io/detail/versioned_row.hpp>
 #include <jarnevon/profile/detail/merge.hpp>
-#include <jarnevon/table/detail/atomic_file.hpp>
-#include <jarnevon/table/detail/row.hpp>
-#include <jarnevon/table/detail/versioned_row.hpp>
+#include <jarnevon/table/detail/file/row.hpp>
 
 namespace jarnevon {
 
@@ -21,24 +21,23 @@ constexpr std::string_view spelled(ProfileFlavour flavour) { return flavour_name
 
 inline CsvReader profile_reader(std::string_view text) { return {text, {"schema_version", "kind", "calls"}}; }
 
-/// Returns the cause if the row is malformed.
-inline std::string read_profile_row(CsvReader& csv, Profile& profile) {
-  if (auto const fault = check_versioned_row(csv, profile_version)) return fault->cause;
+inline Result<void> read_profile_row(CsvReader& csv, Profile& profile) {
+  if (auto const fault = check_versioned_row(csv, profile_version)) return Error{fault->cause};
   if (equal_ignoring_case(csv["kind"], "summary")) {
     // Thresholds are derived again from the rows, so an edited or concatenated file stays right.
     auto const percent = csv.real(csv.column("percent"));
-    if (!percent || *percent <= 0 || *percent > 100) return "percent must be above 0 and at most 100";
+    if (!percent || *percent <= 0 || *percent > 100) return Error{"percent must be above 0 and at most 100"};
     add_percent(profile, *percent);
-    return "";
+    return {};
   }
   auto const flavour = parse_name<ProfileFlavour>(flavour_names, csv["kind"]);
-  if (!flavour) return concat(in_quotes(csv["kind"]), " is not a kind of row");
-  if (csv["operation"].empty() || csv["calls"].empty()) return "the row needs its operation and calls";
-  if (csv.column("workload") == csv.header().size()) return "there is no workload column";
-  if (auto const workload = split_assignments(csv["workload"]); !workload) return workload.error();
+  if (!flavour) return Error{concat(in_quotes(csv["kind"]), " is not a kind of row")};
+  if (csv["operation"].empty() || csv["calls"].empty()) return Error{"the row needs its operation and calls"};
+  if (csv.column("workload") == csv.header().size()) return Error{"there is no workload column"};
+  if (auto const workload = split_assignments(csv["workload"]); !workload) return Error{workload.error()};
   auto const calls = csv.count(csv.column("calls"));
   auto const weight = csv.count(csv.column(weighs_time(*flavour) ? "time_ns" : "calls"));
-  if (!calls || !weight) return calls ? weight.error() : calls.error();
+  if (!calls || !weight) return Error{calls ? weight.error() : calls.error()};
   return merge(profile,
                {*flavour, {{{std::string{csv["operation"]}, std::string{csv["workload"]}}, {*calls, *weight}}}, {}});
 }
@@ -47,8 +46,8 @@ inline Result<Profile> parse_profile(std::string_view text, std::string_view nam
   auto csv = profile_reader(text);
   Profile profile{.percents = {}};
   while (csv.next()) {
-    if (auto const cause = read_profile_row(csv, profile); !cause.empty()) {
-      return Error{located(name, csv.line(), cause)};
+    if (auto const read = read_profile_row(csv, profile); !read) {
+      return Error{located(name, csv.line(), read.error())};
     }
   }
   if (!csv.has_header()) return Error{located(name, 0, "not a profile: " + csv.missing_header())};
@@ -74,16 +73,16 @@ inline std::string format_profile(Profile const& profile) {
   return text;
 }
 
-/// Merges `profile` into the file at `path`, which need not exist. Returns the error; empty on success.
-inline std::string accumulate_profile(std::string const& path, Profile profile) {
+/// Merges `profile` into the file at `path`, which need not exist.
+inline Result<void> accumulate_profile(std::string const& path, Profile profile) {
   FileUpdate update{path};
-  if (!update.error().empty()) return update.error();
+  if (auto state = update.state(); !state) return state;
   auto const file = read_file(path);
-  if (!file.error.empty() && !file.missing) return located(path, 0, file.error);
+  if (!file.error.empty() && !file.missing) return Error{located(path, 0, file.error)};
   if (!file.text.empty()) {
     auto const earlier = parse_profile(file.text, path);
-    if (!earlier) return earlier.error();
-    if (auto const cause = merge(profile, *earlier); !cause.empty()) return located(path, 0, cause);
+    if (!earlier) return Error{earlier.error()};
+    if (auto const merged = merge(profile, *earlier); !merged) return Error{located(path, 0, merged.error())};
   }
   return update.commit(format_profile(profile));
 }

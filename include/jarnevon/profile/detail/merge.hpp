@@ -5,6 +5,7 @@
 #include <limits>
 #include <string>
 
+#include <jarnevon/core/result.hpp>
 #include <jarnevon/profile/profile.hpp>
 
 namespace jarnevon::detail {
@@ -28,22 +29,22 @@ inline void add_percent(Profile& profile, Percent percent) {
   if (at == profile.percents.end() || *at != percent) profile.percents.insert(at, percent);
 }
 
-/// Adds `factor` times `other` to `profile`; the order of merges makes no difference. Returns the error, or nothing.
-[[nodiscard]] inline std::string merge(Profile& profile, Profile const& other, std::uint64_t factor = 1) {
+/// Adds `factor` times `other` to `profile`; the order of merges makes no difference.
+inline Result<void> merge(Profile& profile, Profile const& other, std::uint64_t factor = 1) {
   if (!other.shapes.empty()) {
     if (profile.shapes.empty()) profile.flavour = other.flavour;
     if (weighs_time(profile.flavour) != weighs_time(other.flavour)) {
-      return "one profile is weighted by time and the other by calls";
+      return Error{"one profile is weighted by time and the other by calls"};
     }
     profile.flavour = std::max(profile.flavour, other.flavour);
   }
   for (auto const percent : other.percents) add_percent(profile, percent);
   for (auto const& entry : other.shapes) {
     if (!add_usage(profile, entry.first, entry.second, factor)) {
-      return "the count of " + entry.first.workload + " passes 2^64 - 1";
+      return Error{"the count of " + entry.first.workload + " passes 2^64 - 1"};
     }
   }
-  return "";
+  return {};
 }
 
 }  // namespace jarnevon::detail

@@ -13,7 +13,7 @@
 #include <jarnevon/runtime/detail/engine_front.hpp>
 #include <jarnevon/runtime/detail/environment.hpp>
 #include <jarnevon/runtime/options.hpp>
-#include <jarnevon/table/detail/lookup.hpp>
+#include <jarnevon/table/detail/lookup/lookup.hpp>
 
 namespace jarnevon::detail {
 

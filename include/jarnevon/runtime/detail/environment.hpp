@@ -15,7 +15,7 @@
 #include <jarnevon/runtime/detail/recorder.hpp>
 #include <jarnevon/runtime/detail/start_folder.hpp>
 #include <jarnevon/runtime/detail/static_engines.hpp>
-#include <jarnevon/table/detail/patterns.hpp>
+#include <jarnevon/table/detail/lookup/patterns.hpp>
 #include <jarnevon/table/load.hpp>
 
 namespace jarnevon::detail {

@@ -50,9 +50,9 @@ class JARNEVON_LOCAL Recorder {
     std::lock_guard const lock{mutex_};
     for (auto const* const tally : live_) collect(*tally);
     profile_.flavour = period_ == 1 ? ProfileFlavour::counted : ProfileFlavour::sampled;
-    auto const error = accumulate_profile(path_from(folder_, expand_path(path_)), profile_);
-    if (error.empty()) profile_.shapes.clear();
-    if (!error.empty()) log("jarnevon: the profile was not saved: " + error);
+    auto const saved = accumulate_profile(path_from(folder_, expand_path(path_)), profile_);
+    if (saved) profile_.shapes.clear();
+    if (!saved) log("jarnevon: the profile was not saved: " + saved.error());
     if (auto const lost = std::exchange(lost_, 0); lost > 0) {
       log(concat("jarnevon: the profile lacks ", std::to_string(lost),
                  " calls of shapes that found no room in a selector's memo"));

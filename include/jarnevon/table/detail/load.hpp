@@ -9,8 +9,8 @@
 #include <vector>
 
 #include <jarnevon/core/detail/definitions.hpp>
-#include <jarnevon/table/detail/pack.hpp>
-#include <jarnevon/table/detail/read.hpp>
+#include <jarnevon/table/detail/file/read.hpp>
+#include <jarnevon/table/detail/lookup/pack.hpp>
 #include <jarnevon/table/loaded.hpp>
 
 namespace jarnevon {

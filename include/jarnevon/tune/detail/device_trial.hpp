@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,6 +10,12 @@
 #include <jarnevon/core/detail/numbers.hpp>
 #include <jarnevon/ops/workspace.hpp>
 #include <jarnevon/tune/fixture.hpp>
+
+#if JARNEVON_GPU
+#include <jarnevon/backend/gpu/detail/stopwatch.hpp>
+#else
+#include <jarnevon/backend/host/detail/stopwatch.hpp>
+#endif
 
 namespace jarnevon::detail {
 
@@ -21,25 +26,30 @@ class DeviceTrial final : public Trial {
 
   DeviceTrial(OperationInfo const& operation, Problem const& problem, Device const& device, TrialOptions const& options,
               std::function<Launch(Fixture&)> const& prepare)
-      : operation_(operation), words_(problem.words), fixture_(device, problem.file), captured_(options.captured) {
+      : operation_(operation), words_(problem.words), fixture_(device, problem.file), options_(options) {
     launch_ = prepare(fixture_);
     std::size_t bytes = 0;
-    for (auto const& buffer : fixture_.buffers_) bytes += buffer.size() + GuardedBuffer::guard_bytes;
+    for (auto const& buffer : fixture_.buffers_) bytes += buffer.size() + guard_bytes;
     copies_ = bytes == 0 ? 1 : std::max<std::size_t>((options.rotating_bytes + bytes - 1) / bytes, 1);
     for (auto& buffer : fixture_.buffers_) buffer.allocate(copies_);
     or_throw(stream_.create());
-    or_throw(start_.create());
-    or_throw(stop_.create());
+    or_throw(stopwatch_.create());
   }
 
   std::string verify(int candidate) override {
+    // A candidate finds the workspace as it left it, because that is how an application calls it again.
+    bool const is_repeat = candidate == last_candidate_;
     auto const choice = choose(candidate);
+    if (!is_repeat) workspace_.spoil();
+    workspace_.set_guards();
     reset();
     auto const submit = [&] { return submit_launch(choice); };
-    or_throw(captured_ ? driver::run_captured(stream_.get(), submit) : submit());
-    or_throw(backend::synchronize(stream_.get()));
-    auto fault = inspect(choice);
-    reset();
+    watched(1, [&] {
+      JARNEVON_TRY(options_.captured ? driver::run_captured(stream_.get(), submit) : submit());
+      return backend::synchronize(stream_.get());
+    });
+    auto fault = inspect();
+    for (auto const& buffer : fixture_.buffers_) buffer.restore(0, stream_.get());
     return fault;
   }
 
@@ -80,32 +90,35 @@ class DeviceTrial final : public Trial {
   Choice choose(int candidate) {
     auto const choice = choose_named(operation_, {words_, fixture_.device(), {.candidate = operation_[candidate].id}});
     if (choice.index == no_candidate) throw BackendError{choice.passed_over_because};
-    if (!workspace_ || workspace_->size() < choice.workspace_bytes) {
-      // Callers hand over workspaces with any contents, so a kernel must not count on zeros.
-      workspace_.emplace(Use::scratch, std::vector<std::byte>(choice.workspace_bytes, std::byte{0xff}), 256);
-      workspace_->allocate(1);
-    }
+    workspace_.reserve(choice.workspace_bytes);
+    last_candidate_ = candidate;
     return choice;
   }
 
-  Status submit_launch(Choice const& choice) {
-    return launch_(choice, {workspace_->data(0), choice.workspace_bytes}, stream_.get());
+  Status submit_launch(Choice const& choice) { return launch_(choice, workspace_.usable(), stream_.get()); }
+
+  template <class Launches>
+  void watched(std::size_t count, Launches const& launches) const {
+    if (options_.watch) options_.watch(static_cast<int>(count));
+    Status const status = launches();
+    if (options_.watch) options_.watch(0);
+    if (status.code == StatusCode::declined) throw TrialFailure{RowStatus::not_compiled, status.message};
+    or_throw(status);
   }
 
   void reset() {
     fixture_.current_ = 0;
     for (auto const& buffer : fixture_.buffers_) buffer.reset();
-    workspace_->reset();
   }
 
-  std::string inspect(Choice const& choice) const {
-    if (auto const fault = workspace_->inspect(choice.workspace_bytes); !fault.empty()) return "the workspace " + fault;
+  std::string inspect() {
+    if (auto const fault = workspace_.inspect(); !fault.empty()) return "the workspace " + fault;
     std::size_t number = 0;
     bool checked = !fixture_.checks_.empty();
-    for (auto const& buffer : fixture_.buffers_) {
+    for (auto& buffer : fixture_.buffers_) {
       ++number;
       checked |= buffer.use() != Use::input;
-      if (auto const fault = buffer.inspect(buffer.size()); !fault.empty()) {
+      if (auto const fault = buffer.inspect(); !fault.empty()) {
         return concat("buffer ", std::to_string(number), " ", fault);
       }
     }
@@ -118,14 +131,15 @@ class DeviceTrial final : public Trial {
 
   double time_stretch(Choice const& choice, std::size_t launches) {
     auto const first = next_copy_;
-    or_throw(start_.record(stream_.get()));
-    for (std::size_t i = 0; i < launches; ++i) {
-      fixture_.current_ = std::exchange(next_copy_, (next_copy_ + 1) % copies_);
-      or_throw(submit_launch(choice));
-    }
-    or_throw(stop_.record(stream_.get()));
+    auto const submit = [&] {
+      for (std::size_t i = 0; i < launches; ++i) {
+        fixture_.current_ = std::exchange(next_copy_, (next_copy_ + 1) % copies_);
+        JARNEVON_TRY(submit_launch(choice));
+      }
+      return Status{};
+    };
     double elapsed = 0;
-    or_throw(stop_.microseconds_since(start_, elapsed));
+    watched(launches, [&] { return stopwatch_.time(options_.timing, stream_.get(), submit, elapsed); });
     // Restoring now, and not just before the next use, gives the copies time to leave the caches.
     for (std::size_t i = 0; i < std::min(launches, copies_); ++i) {
       for (auto const& buffer : fixture_.buffers_) buffer.restore((first + i) % copies_, stream_.get());
@@ -136,14 +150,14 @@ class DeviceTrial final : public Trial {
   OperationInfo const& operation_;
   std::vector<Word> words_;
   Fixture fixture_;
-  bool captured_;
+  TrialOptions options_;
   Launch launch_;
   std::size_t copies_ = 1;
   std::size_t next_copy_ = 0;
-  std::optional<GuardedBuffer> workspace_;
+  GuardedWorkspace workspace_;
+  int last_candidate_ = no_candidate;
   driver::OwnedStream stream_;
-  driver::Event start_;
-  driver::Event stop_;
+  driver::Stopwatch stopwatch_;
 };
 
 }  // namespace jarnevon::detail

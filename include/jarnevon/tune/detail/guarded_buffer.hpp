@@ -10,21 +10,25 @@
 #include <vector>
 
 #include <jarnevon/backend/buffer.hpp>
-#include <jarnevon/tune/error.hpp>
+#include <jarnevon/io/error.hpp>
 
 namespace jarnevon::detail {
+
+inline constexpr std::size_t guard_bytes = 4096;
+
+/// Huge as a float or an index, so that a value read from a guard band spoils the result.
+inline constexpr std::byte guard_value{0x7b};
+
+inline constexpr char const* written_before = "was overrun: a write before its start";
+inline constexpr char const* written_past = "was overrun: a write past its end";
 
 /// One argument of a trial: rotating copies on the device, each between two guard bands.
 class GuardedBuffer {
  public:
-  enum class Use : std::uint8_t { input, output, in_out, scratch };
+  enum class Use : std::uint8_t { input, output, in_out };
 
   /// The position of the first wrong element, if there is one.
   using Check = std::function<std::optional<std::size_t>(std::span<std::byte const>)>;
-
-  static constexpr std::size_t guard_bytes = 4096;
-  // Huge as a float or an index, so that a value read from a guard band spoils the result.
-  static constexpr std::byte guard_value{0x7b};
 
   GuardedBuffer(Use use, std::span<std::byte const> initial, std::size_t alignment, Check check = {})
       : use_(use),
@@ -57,18 +61,22 @@ class GuardedBuffer {
     if (use_ == Use::in_out) or_throw(driver::copy_async(slot(copy).data(), slot(copies_ - 1), stream));
   }
 
-  /// What is wrong with the first copy, given that a launch may write its first `writable` bytes; empty if nothing is.
-  std::string inspect(std::size_t writable) const {
+  /// What is wrong with the first copy; empty if nothing is.
+  std::string inspect() {
     std::vector<std::byte> found(image_.size());
     or_throw(driver::copy(found.data(), slot(0)));
     auto const changed = [&](std::size_t first, std::size_t last) {
       return !std::equal(found.data() + first, found.data() + last, image_.data() + first);
     };
-    if (changed(0, offset_)) return "was overrun: a write before its start";
-    if (changed(offset_ + writable, image_.size())) return "was overrun: a write past its end";
+    if (changed(0, offset_)) return written_before;
+    if (changed(offset_ + size_, image_.size())) return written_past;
     if (use_ == Use::input && changed(offset_, offset_ + size_)) return "is an input, but was modified";
-    auto const wrong = check_ ? check_(std::span{found}.subspan(offset_, size_)) : std::nullopt;
-    if (!wrong) return "";
+    if (!check_ || found == accepted_) return "";
+    auto const wrong = check_(std::span{found}.subspan(offset_, size_));
+    if (!wrong) {
+      accepted_ = std::move(found);
+      return "";
+    }
     if (!changed(offset_, offset_ + size_)) return "was not written";
     return "differs from the reference at element " + std::to_string(*wrong);
   }
@@ -83,8 +91,50 @@ class GuardedBuffer {
   std::size_t size_;
   std::vector<std::byte> image_;  ///< One copy as it starts out, guard bands included.
   Check check_;
+  std::vector<std::byte> accepted_;  ///< What the check last passed. Comparing with it is much faster than checking.
   std::size_t copies_ = 0;
   backend::Buffer<std::byte> memory_;
+};
+
+/// The workspace of a trial. It can be far larger than the arguments, so the host keeps no image of it.
+class GuardedWorkspace {
+ public:
+  /// Room for `bytes`. It starts with ones, because callers hand over workspaces with any contents.
+  std::span<std::byte> reserve(std::size_t bytes) {
+    if (memory_.size() < bytes + 2 * guard_bytes) {
+      memory_ = {};
+      memory_ = or_throw<BackendError>(backend::Buffer<std::byte>::uninitialised(bytes + 2 * guard_bytes));
+      size_ = bytes;
+      spoil();
+    }
+    size_ = bytes;
+    return usable();
+  }
+
+  std::span<std::byte> usable() const { return memory_.bytes().subspan(guard_bytes, size_); }
+  void spoil() const { or_throw(driver::fill_async(usable(), std::byte{0xff}, {})); }
+
+  void set_guards() const {
+    for (auto const offset : {std::size_t{0}, guard_bytes + size_})
+      or_throw(driver::fill_async(guard(offset), guard_value, {}));
+  }
+
+  /// What is wrong with the guard bands; empty if nothing is.
+  std::string inspect() const {
+    return !is_intact(0) ? written_before : !is_intact(guard_bytes + size_) ? written_past : "";
+  }
+
+ private:
+  std::span<std::byte> guard(std::size_t offset) const { return memory_.bytes().subspan(offset, guard_bytes); }
+
+  bool is_intact(std::size_t offset) const {
+    std::vector<std::byte> found(guard_bytes);
+    or_throw(driver::copy(found.data(), guard(offset)));
+    return found == std::vector<std::byte>(guard_bytes, guard_value);
+  }
+
+  backend::Buffer<std::byte> memory_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace jarnevon::detail

@@ -5,84 +5,61 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include <jarnevon/table/detail/table.hpp>
-#include <jarnevon/table/detail/validate.hpp>
+#include <jarnevon/table/detail/file/table.hpp>
 #include <jarnevon/tune/detail/race.hpp>
 
 namespace jarnevon::detail {
 
-/// What the tuner reads from, and writes to, the rows of one problem.
+/// Turns the measurements of one problem into rows, and finds its rows in a table.
 struct ProblemRows {
   OperationInfo const& operation;
   std::string device;
   std::string workload;
   std::string toolchain;
 
-  bool owns(Row const& row) const {
-    return row.kind == RowKind::measured && row.workload == workload && row.operation == operation.name &&
-           row.device == device;
-  }
-  Validity validity(Row const& row) const { return validate(row, operation, toolchain).validity; }
+  /// The table must be normalized.
+  std::span<Row const> in(Table const& table) const { return table.rows_of(blank()); }
 
-  /// In the order in which they serve.
-  std::vector<Row> in(Table const& table) const {
-    std::vector<Row> rows;
-    std::copy_if(table.rows().begin(), table.rows().end(), std::back_inserter(rows),
-                 [&](Row const& row) { return owns(row); });
-    std::sort(rows.begin(), rows.end(), serves_before);
-    return rows;
-  }
-
-  /// Whether each candidate has a row, and no row is invalid or, with `refresh`, aged.
-  bool are_complete(std::span<Row const> rows, std::span<int const> candidates, bool refresh) const {
-    auto const needs_work = [&](Row const& row) { return validity(row) == Validity::invalid; };
-    return std::none_of(rows.begin(), rows.end(), needs_work) &&
-           std::all_of(candidates.begin(), candidates.end(), [&](int candidate) {
-             return std::any_of(rows.begin(), rows.end(), [&](Row const& row) {
-               return row.candidate == operation[candidate].id && !(refresh && validity(row) == Validity::aged);
-             });
-           });
-  }
-
+  /// The fastest candidate whose row is from a finished race of today's revision.
   int winner(std::span<Row const> rows) const {
+    Row const* best = nullptr;
     for (auto const& row : rows) {
-      if (row.status == RowStatus::ok && validity(row) != Validity::invalid) return operation.find(row.candidate);
+      if (!has_time(row.status) || row.is_provisional() || current(row) == no_candidate) continue;
+      if (best == nullptr || serves_before(row, *best)) best = &row;
     }
-    return no_candidate;
+    return best == nullptr ? no_candidate : current(*best);
   }
 
-  /// Replaces the rows of the measured candidates, and drops invalid ones. Cells of unknown columns stay.
-  void store(Table& table, std::span<Measurement const> measurements) const {
-    auto const old_rows = in(table);
-    table.remove_if([&](Row const& row) { return owns(row); });
-    for (auto row : old_rows) {
-      row.margin_us = 0;
-      auto const remeasured = [&](Measurement const& found) { return operation[found.candidate].id == row.candidate; };
-      if (validity(row) != Validity::invalid && std::none_of(measurements.begin(), measurements.end(), remeasured)) {
-        table.add(row);
-      }
-    }
-    for (auto const& found : measurements) {
-      auto const& candidate = operation[found.candidate];
-      auto const old =
-          std::find_if(old_rows.begin(), old_rows.end(), [&](Row const& row) { return row.candidate == candidate.id; });
-      table.add({RowKind::measured,
-                 operation.name,
-                 device,
-                 workload,
-                 candidate.id,
-                 candidate.revision,
-                 toolchain,
-                 found.status,
-                 rounded(found.time_us),
-                 rounded(found.spread_us),
-                 rounded(found.margin_us),
-                 found.runs,
-                 {},
-                 old != old_rows.end() ? old->extra : ""});
-    }
+  /// The row's candidate, if this build has it in the same revision.
+  int current(Row const& row) const {
+    int const index = operation.find(row.candidate);
+    bool const same = index != no_candidate && (operation.imported || operation[index].revision == row.revision);
+    return same ? index : no_candidate;
+  }
+
+  void add(Table& table, Measurement const& found) const {
+    std::string note{trim(std::string_view{found.note}.substr(0, longest_note))};
+    std::replace_if(
+        note.begin(), note.end(), [](char character) { return static_cast<unsigned char>(character) < ' '; }, ' ');
+    auto row = blank();
+    row.candidate = operation[found.candidate].id;
+    row.revision = operation[found.candidate].revision;
+    row.toolchain = toolchain;
+    row.status = found.status;
+    row.time_us = rounded(found.time_us);
+    row.spread_us = rounded(found.spread_us);
+    row.margin_us = rounded(found.margin_us);
+    row.runs = found.runs;
+    row.data = trim(note);
+    table.add(row);
+  }
+
+ private:
+  static constexpr std::size_t longest_note = 300;
+
+  Row blank() const {
+    return {operation.imported ? RowKind::imported : RowKind::measured, operation.name, device, workload};
   }
 
   /// To a tenth of a nanosecond, and never down to zero.

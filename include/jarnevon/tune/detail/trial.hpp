@@ -7,9 +7,10 @@
 #include <string>
 #include <vector>
 
+#include <jarnevon/backend/detail/handle_kinds.hpp>
 #include <jarnevon/core/detail/operation_info.hpp>
-#include <jarnevon/core/result.hpp>
-#include <jarnevon/core/status.hpp>
+#include <jarnevon/io/error.hpp>
+#include <jarnevon/table/detail/file/row_status.hpp>
 
 // What the tuner and the commands know of a kernel and its backend. Nothing here needs a GPU compiler.
 namespace jarnevon::detail {
@@ -36,6 +37,19 @@ struct TrialOptions {
   /// Copies of the buffers fill at least this, and successive launches cycle through them.
   std::size_t rotating_bytes = 0;
   bool captured = false;  ///< Verify under stream capture.
+  Timing timing = Timing::queue;
+  /// Hears how many launches are about to start, and 0 once they have ended. A timeout covers only that stretch.
+  std::function<void(int launches)> watch = {};
+};
+
+/// A launch gave no result, for a reason other than a crash. Any other `BackendError` counts as one.
+class TrialFailure : public BackendError {
+ public:
+  TrialFailure(RowStatus status, std::string const& message) : BackendError(message), status_(status) {}
+  RowStatus status() const { return status_; }
+
+ private:
+  RowStatus status_;
 };
 
 /// A problem whose inputs are on the device. A backend failure throws `BackendError`.
@@ -52,6 +66,9 @@ class Trial {
   /// The mean over `launches` launches.
   virtual double time_us(int candidate, int launches) = 0;
 
+  /// Forgets whatever earlier launches may have left behind, if the trial has the means.
+  virtual void restart() {}
+
   virtual Work work() { return {}; }
   virtual std::vector<Figure> figures(int /*candidate*/) { return {}; }
 };
@@ -63,6 +80,7 @@ struct Platform {
   Result<Device> (*device)(int index);
   Status (*use_device)(int index);
   std::string (*toolchain)();
+  DeviceIdentity (*identify)(int index);
 };
 
 }  // namespace jarnevon::detail

@@ -34,7 +34,7 @@ class OwnedStream {
 class Event {
  public:
   Status create(EventKind kind = EventKind::timing) {
-    unsigned const flags = kind == EventKind::timing ? JARNEVON_API(EventDefault) : JARNEVON_API(EventDisableTiming);
+    unsigned const flags = kind == EventKind::timing ? timing_flags : JARNEVON_API(EventDisableTiming);
     Handle event{};
     JARNEVON_TRY(status_of(JARNEVON_API(EventCreateWithFlags)(&event, flags)));
     handle_.reset(event);
@@ -55,6 +55,13 @@ class Event {
   }
 
  private:
+  // Without this flag each record writes the caches back for the host, and that would be timed too.
+#if defined(hipEventDisableSystemFence)
+  static constexpr unsigned timing_flags = hipEventDisableSystemFence;
+#else
+  static constexpr unsigned timing_flags = JARNEVON_API(EventDefault);
+#endif
+
   using Handle = JARNEVON_API(Event_t);
   struct Destroy {
     void operator()(Handle event) const { static_cast<void>(JARNEVON_API(EventDestroy)(event)); }
@@ -62,21 +69,45 @@ class Event {
   std::unique_ptr<std::remove_pointer_t<Handle>, Destroy> handle_;
 };
 
-/// Captures what `submit()` puts on `stream` into a graph, then runs the graph. It fails if `submit` allocates or
-/// waits.
+class CapturedGraph {
+ public:
+  /// Captures what `submit()` puts on `stream`. It fails if `submit` allocates or waits.
+  template <class Submit>
+  Status capture(Stream stream, Submit const& submit) {
+    JARNEVON_TRY(status_of(JARNEVON_API(StreamBeginCapture)(stream, JARNEVON_API(StreamCaptureModeGlobal))));
+    Status status = submit();
+    JARNEVON_API(Graph_t) graph{};
+    if (auto const ended = status_of(JARNEVON_API(StreamEndCapture)(stream, &graph)); !ended) {
+      return status ? ended : status;
+    }
+    Handle executable{};
+    if (status) status = status_of(JARNEVON_API(GraphInstantiateWithFlags)(&executable, graph, 0));
+    handle_.reset(executable);
+    static_cast<void>(JARNEVON_API(GraphDestroy)(graph));
+#if !defined(__HIP__) || HIP_VERSION_MAJOR >= 6
+    // Otherwise the first launch would include the upload.
+    if (status) status = status_of(JARNEVON_API(GraphUpload)(executable, stream));
+#endif
+    return status;
+  }
+
+  Status launch(Stream stream) const { return status_of(JARNEVON_API(GraphLaunch)(handle_.get(), stream)); }
+
+ private:
+  using Handle = JARNEVON_API(GraphExec_t);
+  struct Destroy {
+    void operator()(Handle graph) const { static_cast<void>(JARNEVON_API(GraphExecDestroy)(graph)); }
+  };
+  std::unique_ptr<std::remove_pointer_t<Handle>, Destroy> handle_;
+};
+
+/// Captures what `submit()` puts on `stream`, runs it, and waits.
 template <class Submit>
 Status run_captured(Stream stream, Submit const& submit) {
-  JARNEVON_TRY(status_of(JARNEVON_API(StreamBeginCapture)(stream, JARNEVON_API(StreamCaptureModeGlobal))));
-  Status status = submit();
-  JARNEVON_API(Graph_t) graph{};
-  JARNEVON_TRY(status_of(JARNEVON_API(StreamEndCapture)(stream, &graph)));
-  JARNEVON_API(GraphExec_t) executable{};
-  if (status) status = status_of(JARNEVON_API(GraphInstantiateWithFlags)(&executable, graph, 0));
-  if (status) status = status_of(JARNEVON_API(GraphLaunch)(executable, stream));
-  if (status) status = backend::synchronize(stream);
-  if (executable != nullptr) static_cast<void>(JARNEVON_API(GraphExecDestroy)(executable));
-  static_cast<void>(JARNEVON_API(GraphDestroy)(graph));
-  return status;
+  CapturedGraph graph;
+  JARNEVON_TRY(graph.capture(stream, submit));
+  JARNEVON_TRY(graph.launch(stream));
+  return backend::synchronize(stream);
 }
 
 }  // namespace jarnevon::detail::gpu

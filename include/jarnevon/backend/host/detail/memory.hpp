@@ -13,7 +13,7 @@ namespace jarnevon::detail::host {
 inline Status allocate(std::byte*& memory, std::size_t bytes) {
   JARNEVON_TRY(Scheduler::instance().forbid_in_capture());
   memory = static_cast<std::byte*>(::operator new(bytes, std::align_val_t{256}, std::nothrow));
-  return memory != nullptr ? Status{} : Status{StatusCode::backend_error, "out of memory"};
+  return memory != nullptr ? Status{} : Status{StatusCode::backend_error, out_of_memory_text};
 }
 
 inline void release(std::byte* memory) {

@@ -40,16 +40,17 @@ class Twiddles {
       : first_(roots[first]), step_(roots[step]), four_steps_(Radix > 4 ? roots[4 * step] : step_) {}
 
   JARNEVON_DEVICE void apply(Complex<T> (&values)[Radix]) const {
-    auto const two_steps = step_ * step_;
-    auto const three_steps = two_steps * step_;
-    auto factor = first_;
+    Complex<T> const two_steps = step_ * step_;
+    Complex<T> const three_steps = two_steps * step_;
+    Complex<T> factor = first_;
+    // Written out in fours. Given a choice among the steps, newer compilers keep them in scratch memory or in LDS.
     JARNEVON_UNROLL
-    for (int k = 0; k < Radix; ++k) {
-      if (k > 0 && k % 4 == 0) factor = factor * four_steps_;
-      values[k] = values[k] * (k % 4 == 0 ? factor
-                                          : factor * (k % 4 == 1   ? step_
-                                                      : k % 4 == 2 ? two_steps
-                                                                   : three_steps));
+    for (int k = 0; k < Radix; k += 4) {
+      if (k > 0) factor = factor * four_steps_;
+      values[k] = values[k] * factor;
+      if (k + 1 < Radix) values[k + 1] = values[k + 1] * (factor * step_);
+      if (k + 2 < Radix) values[k + 2] = values[k + 2] * (factor * two_steps);
+      if (k + 3 < Radix) values[k + 3] = values[k + 3] * (factor * three_steps);
     }
   }
 

@@ -95,7 +95,7 @@ struct FftTiling {
     auto bytes = 2 * shape.batch * planned.length * planned.columns * element_size(shape);
     if (planned.columns > 1) bytes += bytes * 24 / (lines * element_size(shape));  // Short segments waste the bus.
     auto const issue_ns = cost::ceil_div(workgroups, device.compute_units) * issued * 1000 /
-                          (std::int64_t{device.fma_lanes_per_unit} * device.clock_mhz);
+                          (std::int64_t{cost::issue_lanes(device)} * device.clock_mhz);
     cost::Resources const resources{workgroup_size, 32 + 4 * radix * words, lds_bytes(shape)};
     return std::max(cost::estimate_ns(device, {resources, workgroups, bytes, chain_ns}),
                     cost::launch_ns + chain_ns + issue_ns);

@@ -5,6 +5,7 @@
 
 #include <jarnevon/core/cost.hpp>
 #include <jarnevon/core/score.hpp>
+#include <jarnevon/ops/detail/workgroup_load.hpp>
 #include <jarnevon/ops/detail/workgroup_reduce.hpp>
 #include <jarnevon/ops/reduce/workload.hpp>
 
@@ -20,21 +21,14 @@ struct ReduceTilesKernel {
   static constexpr int tile = Size * Items;
   static constexpr int fits_vector = vector_bytes % sizeof(T) == 0 ? vector_bytes / static_cast<int>(sizeof(T)) : 1;
   static constexpr int per_load = !VectorLoads ? 1 : fits_vector < Items ? fits_vector : Items;
-  // Copied as a typed value: nvcc turns a `memcpy` into loads of single bytes.
-  struct alignas(per_load == 1 ? alignof(T) : per_load * sizeof(T)) Load {
-    T values[per_load];
-  };
+  using Load = Packet<T, per_load>;
   using Shared = WorkgroupReduce<T, Size, Shuffles>;
 
   ReduceArguments<T, Combine> arguments;
 
   JARNEVON_DEVICE T reduce_tile(backend::Thread const& thread, T const* first) const {
-    // All loads are issued before any is used.
     Load loads[Items / per_load];
-    JARNEVON_UNROLL
-    for (int i = 0; i < Items / per_load; ++i) {
-      loads[i] = reinterpret_cast<Load const*>(first)[i * Size + thread.index()];
-    }
+    load_strided<Size>(thread, reinterpret_cast<Load const*>(first), loads);
     T value = loads[0].values[0];
     JARNEVON_UNROLL
     for (int i = 1; i < Items; ++i) value = arguments.combine(value, loads[i / per_load].values[i % per_load]);
@@ -43,12 +37,8 @@ struct ReduceTilesKernel {
 
   /// The thread's share of the first `count` values, which must not be empty.
   JARNEVON_DEVICE T reduce_part(backend::Thread const& thread, T const* first, int count) const {
-    // Reading the last value again keeps the loads free of branches, so that they too are all in flight at once.
     T loaded[Items];
-    JARNEVON_UNROLL
-    for (int i = 0; i < Items; ++i) {
-      loaded[i] = first[i * Size + thread.index() < count ? i * Size + thread.index() : count - 1];
-    }
+    load_strided<Size>(thread, first, count, loaded);
     T value = loaded[0];
     JARNEVON_UNROLL
     for (int i = 1; i < Items; ++i) {
@@ -124,12 +114,14 @@ struct Tiling {
     auto const finish_ns = workgroup_reduce_ns(workgroup_size, device.subgroup_size, shuffles);
     auto const chain_ns = cost::times(cost::ceil_div(tiles(shape), grid), tile_ns);
     auto const stream_ns = cost::transfer_ns(device, cost::times(shape.n, element_size(shape)));
-    auto const second_pass_ns =
-        grid > 1 ? cost::launch_ns + cost::ceil_div(grid, 2048) * cost::memory_latency_ns + finish_ns : 0;
+    // Each partial result is written into a sector of its own, which memory must read and write back.
+    auto const partials_ns = cost::transfer_ns(device, 2 * cost::bytes_moved(grid, element_size(shape)));
+    auto const second_pass_ns = cost::launch_ns + partials_ns + cost::ceil_div(grid, 2048) * cost::memory_latency_ns +
+                                workgroup_reduce_ns(256, device.subgroup_size, shuffles);
     // Narrow loads and small tiles spend a little more of the memory system on each byte.
     auto const overhead_ns =
         stream_ns * loads / bytes_per_thread / 8 + stream_ns * 64 / (std::int64_t{workgroup_size} * bytes_per_thread);
-    return cost::launch_ns + std::max(chain_ns, stream_ns + overhead_ns) + finish_ns + second_pass_ns;
+    return cost::launch_ns + std::max(chain_ns, stream_ns + overhead_ns) + finish_ns + (grid > 1 ? second_pass_ns : 0);
   }
 };
 

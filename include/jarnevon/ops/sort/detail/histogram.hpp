@@ -3,14 +3,15 @@
 #include <cstdint>
 
 #include <jarnevon/core/cost.hpp>
+#include <jarnevon/ops/detail/workgroup_load.hpp>
 #include <jarnevon/ops/sort/detail/digits.hpp>
 
 namespace jarnevon::detail {
 
 /// Counts the digits of some passes. Each workgroup takes a stretch of the keys.
-template <class Bits>
+template <class Bits, int Size = 256>
 struct HistogramKernel {
-  static constexpr int workgroup_size = 256;
+  static constexpr int workgroup_size = Size;
   static constexpr int per_load = 16 / sizeof(Bits);
   static constexpr int loads = 4;
   static constexpr int step = workgroup_size * loads * per_load;
@@ -18,9 +19,7 @@ struct HistogramKernel {
   struct Shared {
     unsigned counts[capacity];
   };
-  struct alignas(16) Load {
-    Bits keys[per_load];
-  };
+  using Load = Packet<Bits, per_load>;
 
   Bits const* keys;
   std::int64_t n;
@@ -73,14 +72,13 @@ struct HistogramKernel {
   template <int Loads>
   JARNEVON_DEVICE void add(backend::Thread const& thread, Load const* first, unsigned* copy, int copies) const {
     Load loaded[Loads];
+    load_strided<Size>(thread, first, loaded);
     JARNEVON_UNROLL
-    for (int i = 0; i < Loads; ++i) loaded[i] = first[i * workgroup_size + thread.index()];
-    JARNEVON_UNROLL
-    for (Load& load : loaded) encode.apply(load.keys);
+    for (Load& load : loaded) encode.apply(load.values);
     for (int pass = 0; pass < passes; ++pass) {
       JARNEVON_UNROLL
       for (int i = 0; i < Loads * per_load; ++i) {
-        add(thread, loaded[i / per_load].keys[i % per_load], pass, copy, copies);
+        add(thread, loaded[i / per_load].values[i % per_load], pass, copy, copies);
       }
     }
   }

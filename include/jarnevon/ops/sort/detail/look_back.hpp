@@ -23,10 +23,13 @@ struct LookBack {
   /// Waits until it can add up the earlier tiles. They must all have started, and tile 0 publishes only its sum.
   template <class Thread>
   JARNEVON_DEVICE unsigned sum_before(Thread const& thread, int tile) const {
-    // Dozens of tiles finish during one trip to the cache, so reading them one at a time would stall every tile.
+    // Often the nearest tile has its sum. If not, dozens of tiles finish during one trip to the cache, and reading them
+    // one at a time would stall every tile.
+    unsigned const nearest = thread.atomic_load(words + static_cast<unsigned>((tile - 1) * stride));
+    unsigned sum = nearest % has_count;
+    if (nearest != 0) --tile;
     constexpr int window = 8;
-    unsigned sum = 0;
-    for (bool done = false; !done;) {
+    for (bool done = nearest >= has_sum; !done;) {
       unsigned seen[window];
       JARNEVON_UNROLL
       for (int i = 0; i < window; ++i) {

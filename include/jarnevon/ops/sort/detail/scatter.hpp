@@ -55,6 +55,7 @@ struct ScatterKernel {
       chain(thread).publish(thread, tile, LookBack::has_count, total);
     }
     unsigned const first = shared.tile.order(thread, digit_of, keys, total, ranks);
+    shared.tile.exchange_keys(thread, keys, ranks);
     unsigned const target = first_target(thread, shared, tile, total);
     if (thread.index() < Tile::bins) shared.shifts[thread.index()] = target - first;
     thread.barrier();
@@ -63,7 +64,6 @@ struct ScatterKernel {
     unsigned targets[items];
     JARNEVON_UNROLL
     for (int i = 0; i < items; ++i) {
-      keys[i] = shared.tile.keys[i * workgroup_size + thread.index()];
       targets[i] = shared.shifts[digit_of(keys[i])] + i * workgroup_size + thread.index();
     }
     decode.apply(keys);
@@ -75,9 +75,7 @@ struct ScatterKernel {
     for (int word = 0; word < value_words; ++word) {
       unsigned values[items];
       Tile::load(thread, arrays.values + begin * value_words + word, value_words, count, 0U, values);
-      shared.tile.follow(thread, values, ranks);
-      JARNEVON_UNROLL
-      for (int i = 0; i < items; ++i) values[i] = shared.tile.words[i * workgroup_size + thread.index()];
+      shared.tile.exchange_words(thread, values, ranks);
       store(thread, values, targets, count, arrays.sorted_values);
       JARNEVON_UNROLL
       for (unsigned& place : targets) ++place;
@@ -88,6 +86,11 @@ struct ScatterKernel {
   template <class T>
   JARNEVON_DEVICE static void store(backend::Thread const& thread, T const (&own)[items],
                                     unsigned const (&targets)[items], int count, T* to) {
+    if (count == Tile::size) {
+      JARNEVON_UNROLL
+      for (int i = 0; i < items; ++i) to[targets[i]] = own[i];
+      return;
+    }
     int const left = count - thread.index();
     JARNEVON_UNROLL
     for (int i = 0; i < items; ++i) {

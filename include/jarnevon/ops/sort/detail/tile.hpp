@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <jarnevon/ops/detail/workgroup_exchange.hpp>
 #include <jarnevon/ops/detail/workgroup_scan.hpp>
 #include <jarnevon/ops/sort/detail/digits.hpp>
 
@@ -11,7 +12,7 @@ namespace jarnevon::detail {
 ///
 /// Each subgroup holds a contiguous part of the tile, and each of its items a contiguous run across the lanes. Loads
 /// are then coalesced, and ranking the items in turn is stable.
-template <class Bits, int RadixBits, int Size, int Items, bool Ballots>
+template <class Bits, int RadixBits, int Size, int Items, bool Ballots, bool Halves>
 struct SortTile {
   using Key = Bits;
   static constexpr int workgroup_size = Size;
@@ -28,8 +29,8 @@ struct SortTile {
   };
   union {
     Counters counters;
-    Bits keys[size];
-    unsigned words[size];
+    WorkgroupExchange<Bits, Size, Items, exchange_bytes(size * sizeof(Bits), Halves)> exchange_keys;
+    WorkgroupExchange<unsigned, Size, Items, exchange_bytes(size * sizeof(Bits), Halves)> exchange_words;
   };
   WorkgroupScan<Size> scan;
 
@@ -66,16 +67,16 @@ struct SortTile {
     }
     thread.subgroup_barrier();
 
-    std::uint64_t const lower_lanes = (std::uint64_t{1} << thread.lane()) - 1;
-    std::uint64_t const higher_lanes = ~lower_lanes << 1;
     JARNEVON_UNROLL
     for (int i = 0; i < Items; ++i) {
       unsigned const digit = digit_of(own[i]);
       std::uint64_t const peers = lanes_with(thread, digit);
       std::uint16_t& counter = counters.counts[thread.subgroup()][digit];
-      ranks[i] = counter + thread.count_lanes(peers & lower_lanes);
+      unsigned const earlier = counter;
+      ranks[i] = earlier + thread.count_lower_lanes(peers);
       thread.subgroup_barrier();
-      if ((peers & higher_lanes) == 0) counter = static_cast<std::uint16_t>(ranks[i] + 1);
+      // All the peers store the same number, which is cheaper than electing one of them.
+      counter = static_cast<std::uint16_t>(earlier + thread.count_lanes(peers));
       if constexpr (!Ballots) counters.lanes[thread.index() / 32][digit] = 0;
       thread.subgroup_barrier();
     }
@@ -89,8 +90,8 @@ struct SortTile {
     return total;
   }
 
-  /// Turns the results of `count` into positions in the ordered tile, and puts the keys there; a barrier must follow.
-  /// Thread d gets the position of the first key with digit d.
+  /// Turns the results of `count` into positions in the ordered tile. Thread d gets the position of the first key with
+  /// digit d.
   JARNEVON_DEVICE unsigned order(backend::Thread const& thread, Digit const& digit_of, Bits const (&own)[Items],
                                  unsigned total, unsigned (&ranks)[Items]) {
     unsigned const first = scan(thread, total).before;
@@ -106,19 +107,7 @@ struct SortTile {
     thread.barrier();
     JARNEVON_UNROLL
     for (int i = 0; i < Items; ++i) ranks[i] += counters.counts[thread.subgroup()][digit_of(own[i])];
-    thread.barrier();
-    JARNEVON_UNROLL
-    for (int i = 0; i < Items; ++i) keys[ranks[i]] = own[i];
     return first;
-  }
-
-  /// Moves a word beside each key to that key's position in `words`.
-  JARNEVON_DEVICE void follow(backend::Thread const& thread, unsigned const (&own)[Items],
-                              unsigned const (&ranks)[Items]) {
-    thread.barrier();
-    JARNEVON_UNROLL
-    for (int i = 0; i < Items; ++i) words[ranks[i]] = own[i];
-    thread.barrier();
   }
 
  private:

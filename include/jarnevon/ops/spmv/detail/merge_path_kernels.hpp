@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <jarnevon/ops/detail/workgroup_load.hpp>
 #include <jarnevon/ops/detail/workgroup_reduce.hpp>
 #include <jarnevon/ops/spmv/detail/row.hpp>
 
@@ -64,22 +65,16 @@ struct WalkPathKernel {
   SpmvArguments<T, Index> arguments;
   PathTiles<T> tiles;
 
-  /// All reads of the matrix are coalesced, and are issued before any is used.
-  JARNEVON_DEVICE void stage_products(int index, std::int64_t first, int entries, T* products) const {
-    Index const* const tile_columns = arguments.matrix.columns + first;
-    T const* const tile_values = arguments.matrix.values + first;
+  JARNEVON_DEVICE void stage_products(backend::Thread const& thread, std::int64_t first, int entries,
+                                      T* products) const {
     Index columns[Steps];
     T values[Steps];
-    JARNEVON_UNROLL
-    for (int i = 0; i < Steps; ++i) {
-      int const entry = index + i * Size < entries ? index + i * Size : entries - 1;
-      columns[i] = tile_columns[entry];
-      values[i] = tile_values[entry];
-    }
+    load_strided<Size>(thread, arguments.matrix.columns + first, entries, columns);
+    load_strided<Size>(thread, arguments.matrix.values + first, entries, values);
     JARNEVON_UNROLL
     for (int i = 0; i < Steps; ++i) values[i] *= arguments.x[columns[i]];
     JARNEVON_UNROLL
-    for (int i = 0; i < Steps; ++i) products[index + i * Size] = values[i];
+    for (int i = 0; i < Steps; ++i) products[i * Size + thread.index()] = values[i];
   }
 
   /// The sum of this lane's `sum` and those of the earlier lanes that stop in the same `row`.
@@ -115,7 +110,7 @@ struct WalkPathKernel {
     // Most tiles have fewer rows than threads, and their ends then arrive together with the entries.
     Index const* const ends = arguments.matrix.row_offsets + first_row + 1;
     Index const own_end = ends[index < rows ? index : 0];
-    if (entries > 0) stage_products(index, first_entry, entries, shared.values);
+    if (entries > 0) stage_products(thread, first_entry, entries, shared.values);
     if (index <= rows) {
       shared.row_ends[index] = static_cast<std::uint16_t>(index < rows ? own_end - first_entry : 0xffff);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -23,9 +24,16 @@ inline constexpr double optimality_gap = 1e-6;
 /// deadline gives the same plan on every run.
 class Planner {
  public:
-  /// `start` is a placement whose blocks the model has schedules for.
-  Planner(Placement const& placement, Model& model, Deadline const& deadline, std::vector<double> start)
-      : placement_(&placement), model_(&model), deadline_(&deadline), best_(std::move(start)) {}
+  using Progress = std::function<void(double cost, double bound)>;
+
+  /// `start` is a placement whose blocks the model has schedules for. `progress` is called at most once a second.
+  Planner(Placement const& placement, Model& model, Deadline const& deadline, std::vector<double> start,
+          Progress progress = {})
+      : placement_(&placement),
+        model_(&model),
+        deadline_(&deadline),
+        progress_(std::move(progress)),
+        best_(std::move(start)) {}
 
   [[nodiscard]] double cost() const { return model_->cost(best_); }
   [[nodiscard]] double bound() const { return bound_; }
@@ -64,7 +72,14 @@ class Planner {
 
   [[nodiscard]] bool done() const { return deadline_->passed() || bound_ >= cost() * (1 - optimality_gap); }
 
+  void report() {
+    if (!progress_ || deadline_->elapsed() < reported_at_ + 1) return;
+    reported_at_ = deadline_->elapsed();
+    progress_(cost(), bound());
+  }
+
   bool study(std::vector<double> values) {
+    report();
     values.resize(best_.size());
     for (double& value : values) value = std::round(value);
     bool const learned = model_->study(values, width_, *deadline_);
@@ -76,7 +91,7 @@ class Planner {
   /// Each placement that the search meets is scheduled there and then, and the rows that it violates go back in.
   milp::Solution search(milp::Program const& program, int nodes) {
     milp::Limits limits{.seconds = deadline_->left(), .nodes = nodes, .cuts = false, .heuristics = false};
-    limits.progress = [&](double /*objective*/, double /*bound*/) { static_cast<void>(deadline_->left()); };
+    limits.progress = [&](double /*objective*/, double /*bound*/) { report(); };
     limits.lazy_rows = [&](std::vector<double> const& values) {
       auto const is_whole = [](double value) { return std::abs(value - std::round(value)) < 1e-6; };
       auto rows = model_->violated_rows(values);
@@ -136,6 +151,8 @@ class Planner {
   Placement const* placement_;
   Model* model_;
   Deadline const* deadline_;
+  Progress progress_;
+  double reported_at_ = 0;
   std::vector<double> best_;
   double bound_ = 0;
   bool learned_ = false;

@@ -1,0 +1,216 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <jarnevon/core/result.hpp>
+#include <jarnevon/io/detail/csv_cells.hpp>
+#include <jarnevon/io/detail/file.hpp>
+
+// CSV as spreadsheets and people save it, one record a line. It is ours because loading a table may need no library.
+namespace jarnevon::detail {
+
+inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
+inline constexpr char const* long_line_fault = "the line is longer than the limit of 1 MiB";
+
+/// Gives the rows below a header. Title lines, blank rows and `#` comments are passed over, and a later header, as in
+/// two concatenated files, replaces the earlier one. The header decides the separator: comma, semicolon or tab.
+class CsvReader {
+ public:
+  /// A header is a line with all of the `landmarks` among its cells, in any letter case.
+  CsvReader(std::string_view text, std::vector<std::string_view> landmarks)
+      : lines_(text), landmarks_(std::move(landmarks)) {}
+
+  /// Moves to the next row, which may have a `fault`.
+  bool next() {
+    new_header_ = false;
+    while (lines_.next(line_)) {
+      fault_.clear();
+      if (line_is_too_long()) return refuse(long_line_fault);
+      if (line_.find_first_not_of(" \t,;\"") == std::string_view::npos) continue;
+      bool const split = has_header() && split_cells(line_, separator_, cells_);
+      if (is_comment(split && cells_.size() == header_.size())) continue;
+      if (read_header()) {
+        if (fault_.empty()) continue;
+        return true;
+      }
+      if (!has_header()) {
+        if (++title_lines_ > max_title_lines) return false;
+        continue;
+      }
+      if (!split) return refuse("a quote is misplaced or not closed");
+      while (cells_.size() > header_.size() && cells_.back().empty()) cells_.pop_back();
+      if (cells_.size() == header_.size()) return true;
+      return refuse(concat("the row has ", std::to_string(cells_.size()), " cells, but the header has ",
+                           std::to_string(header_.size())));
+    }
+    return false;
+  }
+
+  std::string const& fault() const { return fault_; }
+  bool line_is_too_long() const { return line_.size() > max_line_bytes; }
+  std::size_t line() const { return lines_.number(); }
+
+  /// Whether the row's last cell is certain to be whole.
+  bool row_ended() const { return lines_.ended() || line_.ends_with('"'); }
+
+  bool has_header() const { return !header_.empty(); }
+  bool has_new_header() const { return new_header_; }
+  std::vector<std::string> const& header() const { return header_; }
+
+  /// The position of a column, or `header().size()`.
+  std::size_t column(std::string_view name) const { return position(header_, name); }
+
+  /// Empty for a column that is not there.
+  std::string_view operator[](std::size_t at) const { return at < cells_.size() ? std::string_view{cells_[at]} : ""; }
+  std::string_view operator[](std::string_view name) const { return (*this)[column(name)]; }
+
+  /// A cell with its decimal comma, if it is a number that has one, turned into a point.
+  Result<std::string> with_decimal_point(std::string_view cell) {
+    std::string text{cell};
+    auto const mark = text.find_first_of(",.");
+    if (mark == std::string::npos || !is_numeral(text)) return text;
+    bool const is_decimal_mark = !could_group(text) || !may_group_with(text[mark]);
+    bool const has_two_marks = text.find_first_of(",.", mark + 1) != std::string::npos;
+    if (could_group(std::string_view{text}.substr(0, mark + 4)) && (has_two_marks || !is_decimal_mark)) {
+      return Error{
+          concat(in_quotes(cell), " is ambiguous: write numbers with a decimal point and no thousands separator")};
+    }
+    text[mark] = '.';
+    return parse_number<double>(text) ? text : std::string{cell};
+  }
+
+  /// A finite number that is not negative; 0 for an empty cell.
+  Result<double> real(std::size_t at) {
+    auto const text = with_decimal_point((*this)[at]);
+    if (!text) return Error{text.error()};
+    auto const value = text->empty() ? 0.0 : parse_number<double>(*text).value_or(-1);
+    if (std::isfinite(value) && value >= 0) return value;
+    return Error{concat(header_[at], " must be a number that is not negative, not ", in_quotes((*this)[at]))};
+  }
+
+  /// A whole number that is not negative, also when it is written "3.0"; 0 for an empty cell.
+  Result<std::uint64_t> count(std::size_t at) {
+    if (auto const exact = parse_number<std::uint64_t>((*this)[at])) return *exact;
+    // "1.000" may be one or a thousand.
+    auto const value = (*this)[at].ends_with(".000") || (*this)[at].ends_with(",000") ? Result<double>{0.5} : real(at);
+    if (value && *value == std::floor(*value) && *value < 0x1p53) return static_cast<std::uint64_t>(*value);
+    return Error{concat(header_[at], " must be a whole number from 0 to 2^64 - 1, not ", in_quotes((*this)[at]))};
+  }
+
+  /// What to say when there is no header.
+  std::string missing_header() const {
+    std::string names;
+    for (auto const landmark : landmarks_) names += concat(names.empty() ? "" : ", ", landmark);
+    return concat("there is no header line with the column", landmarks_.size() > 1 ? "s " : " ", names);
+  }
+
+ private:
+  static constexpr int max_title_lines = 20;
+
+  static std::size_t position(std::vector<std::string> const& names, std::string_view name) {
+    std::size_t at = 0;
+    while (at < names.size() && !equal_ignoring_case(names[at], name)) ++at;
+    return at;
+  }
+
+  static bool is_numeral(std::string_view cell) { return cell.find_first_not_of("0123456789+-eE,.") == cell.npos; }
+
+  /// Whether a numeral reads like "1,200" or "1.200", whose mark may as well separate thousands.
+  static bool could_group(std::string_view numeral) {
+    if (numeral.starts_with('-') || numeral.starts_with('+')) numeral.remove_prefix(1);
+    auto const mark = numeral.find_first_of(",.");
+    return mark >= 1 && mark <= 3 && numeral.size() == mark + 4 && numeral.front() != '0' &&
+           std::all_of(numeral.end() - 3, numeral.end(), is_digit);
+  }
+
+  /// Whether this file may use `mark` between thousands. The separator suggests a convention, and numbers such as "0,5"
+  /// anywhere in the file settle it.
+  bool may_group_with(char mark) {
+    if (separator_ == ',') return mark == ',';
+    if (!decimal_marks_) decimal_marks_ = find_decimal_marks();
+    auto const is_decimal = [&](char used) { return decimal_marks_->find(used) != std::string::npos; };
+    if (is_decimal(mark == '.' ? ',' : '.')) return true;
+    return !is_decimal(mark) && mark == (separator_ == ';' ? '.' : ',');
+  }
+
+  /// The marks that are certainly decimal ones somewhere below the first header with this separator.
+  std::string find_decimal_marks() const {
+    std::string marks;
+    std::vector<std::string> cells;
+    auto lines = below_header_;
+    for (std::string_view line; marks.size() < 2 && lines.next(line);) {
+      if (!split_cells(line, separator_, cells)) continue;
+      for (auto& cell : cells) {
+        auto const at = cell.find_first_of(",.");
+        if (at == std::string::npos || !is_numeral(cell) || could_group(cell)) continue;
+        char const mark = std::exchange(cell[at], '.');
+        if (parse_number<double>(cell) && marks.find(mark) == std::string::npos) marks += mark;
+      }
+    }
+    return marks;
+  }
+
+  bool refuse(std::string cause) {
+    fault_ = std::move(cause);
+    return true;
+  }
+
+  /// A row that starts with a spreadsheet's #N/A, or with #1, is data.
+  bool is_comment(bool fits_header) const {
+    bool const could_be_cell = line_.size() > 1 && (is_digit(line_[1]) || to_lower(line_[1]) != line_[1]);
+    return line_.starts_with('#') && !(fits_header && could_be_cell);
+  }
+
+  bool read_header() {
+    auto const mark = landmarks_.front();
+    auto const same = [](char left, char right) { return to_lower(left) == to_lower(right); };
+    if (std::search(line_.begin(), line_.end(), mark.begin(), mark.end(), same) == line_.end()) return false;
+    std::vector<std::string> names;
+    for (char const separator : {',', ';', '\t'}) {
+      auto const present = [&](std::string_view landmark) { return position(names, landmark) < names.size(); };
+      if (!split_cells(line_, separator, names) || !std::all_of(landmarks_.begin(), landmarks_.end(), present)) {
+        continue;
+      }
+      // A row without a line end, followed by another file's header, is neither.
+      if (has_header() && names.size() >= 2 * header_.size() - 1 && header_.size() > 1) return false;
+      while (names.back().empty()) names.pop_back();
+      if (names.size() > max_columns) return refuse("the header has more than the limit of 256 columns");
+      for (std::size_t at = 0; at < names.size(); ++at) {
+        if (!names[at].empty() && position(names, names[at]) != at) {
+          return refuse(concat("the column ", in_quotes(names[at]), " appears twice"));
+        }
+      }
+      header_ = std::move(names);
+      if (std::exchange(separator_, separator) != separator) {
+        below_header_ = lines_;
+        decimal_marks_.reset();
+      }
+      return new_header_ = true;
+    }
+    return false;
+  }
+
+  static constexpr std::size_t max_columns = 256;
+
+  Lines lines_;
+  std::vector<std::string_view> landmarks_;
+  std::string_view line_;
+  std::vector<std::string> header_;
+  std::vector<std::string> cells_;
+  std::string fault_;
+  char separator_ = ',';
+  int title_lines_ = 0;
+  bool new_header_ = false;
+  Lines below_header_{""};
+  std::optional<std::string> decimal_marks_;
+};
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include <jarnevon/table/detail/classes/ranker.hpp>
+#include <jarnevon/table/detail/lookup/binding.hpp>
+
+namespace jarnevon::detail {
+
+/// A table's classes, with their names mapped to today's operation by the rules that rows follow.
+class BoundClasses {
+ public:
+  constexpr BoundClasses(OperationInfo const& operation, PackedClasses const& packed, bool sibling)
+      : ranker_{packed.inputs, packed.forest}, key_(bind_key(operation, packed)), sibling_(sibling) {
+    for (std::size_t input = 0; input < packed.inputs.numbers + packed.inputs.symbolic; ++input) {
+      auto const word = find_input(operation, packed.names[input]);
+      if (word == input_count(operation)) return;
+      ranker_.slots[input] = input_slot(operation, word);
+    }
+    ranker_.base_costs.fill(unranked_cost);
+    for (std::size_t place = 0; place < packed.variants.size(); ++place) {
+      ranker_.base_costs[place] = packed.base_costs[place];
+      candidate_at_[place] = bind_variant(operation, packed.variants[place]);
+    }
+    ranked_ = std::ssize(packed.variants);
+    valid_ = key_.valid();
+  }
+
+  /// False if the operation has lost a field or feature that they read, or gained a field without a rule.
+  constexpr bool valid() const { return valid_; }
+
+  constexpr bool ranks(int candidate) const {
+    auto const last = candidate_at_.begin() + ranked_;
+    return std::find(candidate_at_.begin(), last, candidate) != last;
+  }
+
+  /// Offers the candidates, best first, until `take(offer)` returns true. Returns false if the workload is out of
+  /// reach.
+  template <class Take>
+  JARNEVON_INLINE constexpr bool offer(OperationInfo const& operation, Words words, Take const& take) const {
+    Features features;  // NOLINT(*-member-init): clearing it would cost as much as filling it.
+    if (!key_.admits(words) || !ranker_.place(operation, words, features)) return false;
+    auto order = ranker_.order(features);
+    auto const evidence = ranker_.forest.evidence[order.first_leaf()];
+    char const* const reason =
+        sibling_ ? "like workloads measured on a sibling device" : "like workloads that were measured";
+    for (auto next = order.take(); next.cost != unranked_cost; next = order.take()) {
+      if (take(Choice{.index = candidate_at_[next.place],
+                      .source = Source::classes,
+                      .score = -next.cost,
+                      .reason = reason,
+                      .evidence = evidence})) {
+        break;
+      }
+    }
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t find_input(OperationInfo const& operation, std::string_view name) {
+    auto const field = find_field(operation.fields, name);
+    return field < operation.fields.size() ? field : field + find_field(operation.offered.fields, name);
+  }
+
+  static constexpr ColumnBinding bind_key(OperationInfo const& operation, PackedClasses const& packed) {
+    std::array<std::string_view, max_fields> columns{};
+    std::size_t count = 0;
+    for (auto const name : packed.names) {
+      auto const word = find_input(operation, name);
+      bool const is_offered = word >= operation.fields.size() && word < input_count(operation);
+      if (!is_offered && count < max_fields) columns[count++] = name;
+    }
+    return {operation.fields, std::span{columns}.first(count)};
+  }
+
+  ClassRanker ranker_;
+  ColumnBinding key_;
+  std::array<int, max_class_candidates> candidate_at_ = {};
+  std::ptrdiff_t ranked_ = 0;
+  bool sibling_;
+  bool valid_ = false;
+};
+
+}  // namespace jarnevon::detail

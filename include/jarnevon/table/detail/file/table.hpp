@@ -1,0 +1,205 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <iterator>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include <jarnevon/table/detail/file/precedence.hpp>
+
+namespace jarnevon::detail {
+
+/// Holds each distinct text once, at an address that never changes.
+class TextPool {
+ public:
+  std::string_view intern(std::string_view text) {
+    if (text.empty()) return {};
+    auto const found = texts_.find(text);
+    return found != texts_.end() ? *found : *texts_.emplace(text).first;
+  }
+
+ private:
+  struct Hash {
+    using is_transparent = void;
+    std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
+  };
+  std::unordered_set<std::string, Hash, std::equal_to<>> texts_;
+};
+
+/// Calls `visit` with each problem's measured or imported rows, among some rows of a normalized table.
+template <class Visitor>
+void for_each_problem(std::span<Row const> rows, Visitor const& visit) {
+  for (auto first = rows.begin(); first != rows.end();) {
+    auto const last =
+        std::find_if(first, rows.end(), [&](Row const& row) { return row.problem() != first->problem(); });
+    if (first->is_timing()) visit(std::span<Row const>{first, last});
+    first = last;
+  }
+}
+
+/// The rows of a table file, for tools to edit. Copies share their text, and are not for several threads.
+class Table {
+ public:
+  std::string path;  ///< For messages: the file that the rows came from, if any.
+
+  std::vector<Row> const& rows() const { return rows_; }
+
+  /// Copies the row's text.
+  void add(Row row) {
+    Row const previous = rows_.empty() ? Row{} : rows_.back();
+    for (auto const member :
+         {&Row::operation, &Row::device, &Row::workload, &Row::candidate, &Row::toolchain, &Row::data, &Row::extra}) {
+      row.*member = row.*member == previous.*member ? previous.*member : pool_->intern(row.*member);
+    }
+    rows_.push_back(row);
+  }
+
+  void add(Table const& other) {
+    for (auto const& row : other.rows_) add(row);
+  }
+
+  template <class Predicate>
+  void remove_if(Predicate const& unwanted) {
+    std::erase_if(rows_, unwanted);
+  }
+
+  /// Puts the rows in the file's order, and keeps one for each identity.
+  void normalize() {
+    sort();
+    auto const broke_down = [](Row const& row) { return row.kind == RowKind::measured && is_breakdown(row.status); };
+    if (std::any_of(rows_.begin(), rows_.end(), broke_down)) discount_sick_machines();
+    auto const same = [](Row const& left, Row const& right) { return left.identity() == right.identity(); };
+    rows_.erase(std::unique(rows_.begin(), rows_.end(), same), rows_.end());
+  }
+
+  /// The rows of the problem that `like` belongs to. The table must be normalized.
+  std::span<Row const> rows_of(Row const& like) const {
+    auto const [first, last] = std::equal_range(rows_.begin(), rows_.end(), like, problem_before);
+    return {first, last};
+  }
+
+  /// The rows of one operation on one device or, if the group names none, on all. The table must be normalized.
+  std::span<Row const> rows_of(RowGroup const& group) const {
+    auto const before = [&](Row const& left, Row const& right) {
+      auto const cut = [&](Row const& row) {
+        return Row{.kind = row.kind, .operation = row.operation, .device = group.device.empty() ? "" : row.device};
+      };
+      return problem_before(cut(left), cut(right));
+    };
+    auto const [first, last] =
+        std::equal_range(rows_.begin(), rows_.end(),
+                         Row{.kind = group.kind, .operation = group.operation, .device = group.device}, before);
+    return {first, last};
+  }
+
+  /// Calls `visit` with the measured or imported rows of each problem. The table must be normalized.
+  template <class Visitor>
+  void for_each_problem(Visitor const& visit) const {
+    detail::for_each_problem(rows_, visit);
+  }
+
+  std::vector<Cutoff> summary() const {
+    std::vector<Cutoff> cutoffs;
+    for (auto const& row : rows_) {
+      auto const cutoff = row.kind == RowKind::summary ? cutoff_of(row) : std::nullopt;
+      if (!cutoff) continue;
+      auto const later = [&](Cutoff const& other) { return other.percent > cutoff->percent; };
+      cutoffs.insert(std::find_if(cutoffs.begin(), cutoffs.end(), later), *cutoff);
+    }
+    return cutoffs;
+  }
+
+  void set_summary(Summary summary) {
+    remove_if([](Row const& row) { return row.kind == RowKind::summary; });
+    for (auto const& cutoff : summary.cutoffs) {
+      add({.kind = RowKind::summary,
+           .workload = "percent=" + format_real(cutoff.percent.value()),
+           .data = concat("threshold=", std::to_string(cutoff.threshold), ";shapes=", std::to_string(cutoff.shapes))});
+    }
+  }
+
+ private:
+  /// Texts of one table are equal if they share an address, which saves comparing most of them.
+  static bool differ(std::string_view left, std::string_view right) {
+    return (left.data() != right.data() || left.size() != right.size()) && left != right;
+  }
+
+  static bool problem_before(Row const& left, Row const& right) {
+    if (left.kind != right.kind) return left.kind < right.kind;
+    for (auto const member : {&Row::operation, &Row::device, &Row::workload}) {
+      if (differ(left.*member, right.*member)) return naturally_before(left.*member, right.*member);
+    }
+    return false;
+  }
+
+  static bool stands_before(Row const& left, Row const& right) {
+    if (left.kind != right.kind) return left.kind < right.kind;
+    for (auto const member : {&Row::operation, &Row::device, &Row::workload, &Row::candidate}) {
+      if (differ(left.*member, right.*member)) return naturally_before(left.*member, right.*member);
+    }
+    return supersedes(left, right);
+  }
+
+  static bool can_be_doubted(Row const& row) {
+    return row.kind == RowKind::measured && is_breakdown(row.status) && !row.doubtful;
+  }
+
+  /// Calls `visit` with each stretch of rows that agree in `key`.
+  template <class Key, class Visitor>
+  static void for_each_run(std::span<Row> rows, Key const& key, Visitor const& visit) {
+    for (auto first = rows.begin(); first != rows.end();) {
+      auto const last = std::find_if(first, rows.end(), [&](Row const& row) { return key(row) != key(*first); });
+      visit(std::span{first, last});
+      first = last;
+    }
+  }
+
+  /// A run on a sick machine leaves a breakdown for every candidate. So the candidate that has a result and the fewest
+  /// breakdowns tells how many such runs went into the problem's rows, and that many are doubted for each candidate.
+  static void doubt_sick_runs(std::span<Row> problem) {
+    auto const has_result = [](Row const& row) {
+      return !is_breakdown(row.status) && row.status != RowStatus::left_out;
+    };
+    auto sick_runs = std::ssize(problem);
+    for_each_run(problem, std::mem_fn(&Row::candidate), [&](std::span<Row> rows) {
+      if (std::none_of(rows.begin(), rows.end(), has_result)) return;
+      sick_runs = std::min(sick_runs, std::count_if(rows.begin(), rows.end(), can_be_doubted));
+    });
+    for_each_run(problem, std::mem_fn(&Row::candidate), [&](std::span<Row> rows) {
+      auto left = sick_runs;
+      for (auto& row : rows) row.doubtful |= can_be_doubted(row) && left-- > 0;
+    });
+  }
+
+  /// Doubtful rows stay only while no candidate has succeeded on the problem. The mark goes with them into other
+  /// tables, so one sick node cannot spoil a merge.
+  void discount_sick_machines() {
+    std::vector<Row> kept;
+    kept.reserve(rows_.size());
+    for_each_run(rows_, std::mem_fn(&Row::problem), [&](std::span<Row> rows) {
+      doubt_sick_runs(rows);
+      bool const has_success = std::any_of(rows.begin(), rows.end(), [](Row const& row) { return serves(row.status); });
+      std::copy_if(rows.begin(), rows.end(), std::back_inserter(kept),
+                   [&](Row const& row) { return !row.doubtful || !has_success; });
+    });
+    rows_ = std::move(kept);
+    sort();
+  }
+
+  void sort() {
+    if (!std::is_sorted(rows_.begin(), rows_.end(), stands_before))
+      std::sort(rows_.begin(), rows_.end(), stands_before);
+  }
+
+  std::shared_ptr<TextPool> pool_ = std::make_shared<TextPool>();
+  std::vector<Row> rows_;
+};
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <jarnevon/table/detail/lookup/binding.hpp>
+
+namespace jarnevon::detail {
+
+inline constexpr char const* failed_reason = "it failed when it was measured";
+
+/// A sheet, with its names mapped to today's operation.
+struct BoundSheet {
+  struct Rows {
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+  };
+
+  Sheet const* sheet;
+  ColumnBinding columns;
+  std::vector<int> candidate_of_variant;
+  bool sibling;
+
+  /// The sheet's problem for a workload, or `sheet->problems()`.
+  constexpr std::size_t find(Words workload) const {
+    if (columns.is_prefix()) return sheet->find(workload.first(sheet->columns.size()));
+    Word key[max_fields];
+    return columns.project(workload, key) ? sheet->find({key, sheet->columns.size()}) : sheet->problems();
+  }
+
+  constexpr Rows rows_for(Words workload) const {
+    auto const problem = find(workload);
+    return problem == sheet->problems() ? Rows{} : Rows{sheet->starts[problem], sheet->starts[problem + 1]};
+  }
+
+  /// Negative if the row is invalid.
+  constexpr int candidate(std::uint32_t row) const { return candidate_of_variant[sheet->row_variants[row]]; }
+
+  constexpr Choice offer(std::uint32_t row) const {
+    return {.index = candidate(row),
+            .source = Source::measured,
+            .score = -std::int64_t{sheet->row_times_ns[row]},
+            .reason = sibling ? "the best usable row of a sibling device" : "the best usable row for this workload",
+            .passed_over_because = is_failure(sheet->status(row)) ? failed_reason : nullptr};
+  }
+
+  /// Whether no candidate came through these rows' race, and every one that can run the call crashed or timed out.
+  /// That tells of the machine, and not of the candidates.
+  constexpr bool all_broke_down(Rows rows, OperationInfo const& operation, Query const& query) const {
+    if (!is_breakdown(sheet->status(rows.first))) return false;  // Rows with better news would come first.
+    int others = 0;
+    for (int index = 0; index < operation.size(); ++index) others += operation.check(index, query).support ? 1 : 0;
+    for (auto row = rows.first; row < rows.last; ++row) {
+      bool const failed = is_failure(sheet->status(row)) && candidate(row) >= 0;
+      others -= failed && operation.check(candidate(row), query).support ? 1 : 0;
+    }
+    return others == 0;
+  }
+};
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <list>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <jarnevon/table/detail/classes/reader.hpp>
+#include <jarnevon/table/detail/file/table.hpp>
+#include <jarnevon/table/packed.hpp>
+
+namespace jarnevon::detail {
+
+/// Builds and owns the arrays of one `Sheet`.
+class SheetBuilder {
+ public:
+  void add(std::span<Row const> problem, std::span<Assignment const> workload, TextPool& texts) {
+    if (starts_.size() == 1) {
+      sheet_ = Sheet{texts.intern(problem.front().operation), texts.intern(problem.front().device),
+                     problem.front().kind == RowKind::imported};
+      for (auto const& field : workload) columns_.push_back(texts.intern(field.name));
+    }
+    for (auto const& field : workload) keys_.push_back(read_value(field.value).word);
+    order_.clear();
+    for (auto const& row : problem) order_.push_back(&row);
+    std::sort(order_.begin(), order_.end(),
+              [](Row const* left, Row const* right) { return serves_before(*left, *right); });
+    for (auto const* const row : order_) {
+      auto const [variant, is_new] =
+          variant_numbers_.try_emplace({row->candidate.data(), row->revision}, variants_.size());
+      if (is_new) variants_.push_back({texts.intern(row->candidate), row->revision});
+      row_variants_.push_back(static_cast<std::uint32_t>(variant->second));
+      double const time_ns = has_time(row->status) ? std::clamp(std::round(row->time_us * 1000), 1.0, 0x1p32 - 1) : 0;
+      row_times_ns_.push_back(static_cast<std::uint32_t>(time_ns));
+      row_statuses_.push_back(static_cast<std::uint8_t>(row->status));
+      variant_statuses_.resize(variants_.size());
+      variant_statuses_[variant->second] |= bit_of(row->status);
+    }
+    starts_.push_back(static_cast<std::uint32_t>(row_variants_.size()));
+  }
+
+  Sheet finish() {
+    variant_numbers_.clear();
+    if (std::count(variant_statuses_.begin(), variant_statuses_.end(), bit_of(RowStatus::ok)) ==
+        std::ssize(variant_statuses_)) {
+      row_statuses_ = std::vector<std::uint8_t>{};
+      variant_statuses_.clear();
+    }
+    slots_.assign(std::bit_ceil(3 * (starts_.size() - 1)), 0);
+    Sheet const sheet{sheet_.operation, sheet_.device, sheet_.imported, columns_, variants_,     keys_,
+                      starts_,          row_variants_, row_times_ns_,   slots_,   row_statuses_, variant_statuses_};
+    for (std::size_t problem = 0; problem < sheet.problems(); ++problem) {
+      auto const hash = hash_words(sheet.key(problem));
+      auto slot = hash % slots_.size();
+      while (slots_[slot] != 0) slot = (slot + 1) % slots_.size();
+      slots_[slot] = sheet.tag_of(hash) | static_cast<std::uint32_t>(problem + 1);
+    }
+    return sheet;
+  }
+
+ private:
+  Sheet sheet_;
+  std::vector<std::string_view> columns_;
+  std::vector<Variant> variants_;
+  std::vector<Word> keys_;
+  std::vector<std::uint32_t> starts_ = {0};
+  std::vector<std::uint32_t> row_variants_;
+  std::vector<std::uint32_t> row_times_ns_;
+  std::vector<std::uint32_t> slots_;
+  std::vector<std::uint8_t> row_statuses_;
+  std::vector<std::uint8_t> variant_statuses_;
+  std::map<std::pair<char const*, int>, std::size_t> variant_numbers_;  ///< A table holds each id at one address.
+  std::vector<Row const*> order_;
+};
+
+/// Owns the arrays of one `PackedClasses`.
+class ClassPack {
+ public:
+  ClassPack(StoredClasses stored, TextPool& texts)
+      : group_{stored.group.kind, texts.intern(stored.group.operation), texts.intern(stored.group.device)},
+        model_(std::move(stored.model)),
+        names_(model_.names.begin(), model_.names.end()) {
+    for (auto const& entry : model_.candidates) {
+      variants_.push_back({entry.id, entry.revision});
+      base_costs_.push_back(entry.base_cost);
+    }
+  }
+  ClassPack(ClassPack const&) = delete;
+  ClassPack& operator=(ClassPack const&) = delete;
+
+  PackedClasses view() const {
+    return {group_.operation, group_.device,  group_.kind == RowKind::imported, names_, variants_, base_costs_,
+            model_.inputs(),  model_.forest()};
+  }
+
+ private:
+  RowGroup group_;
+  ClassModel model_;
+  std::vector<std::string_view> names_;
+  std::vector<Variant> variants_;
+  std::vector<std::int16_t> base_costs_;
+};
+
+/// A `PackedTable` with the memory behind it.
+class Pack {
+ public:
+  explicit Pack(Table table) : summary_(table.summary()) {
+    table.normalize();
+    // By pointer: clang 15 in HIP mode crashes on a map whose values hold a map or a unique_ptr.
+    std::map<std::string, SheetBuilder*> by_signature;
+    table.for_each_problem([&](std::span<Row const> problem) {
+      auto const& row = problem.front();
+      auto const workload = split_assignments(row.workload);
+      if (!workload) return;
+      auto signature = concat(spelled(row.kind), "\n", row.operation, "\n", row.device);
+      for (auto const& field : *workload) signature.append("\n").append(field.name);
+      auto*& builder = by_signature[signature];
+      if (builder == nullptr) builder = &builders_.emplace_back();
+      builder->add(problem, *workload, texts_);
+    });
+    for (auto& entry : by_signature) sheets_.push_back(entry.second->finish());
+    for (auto& stored : read_classes(table)) {
+      if (stored.fault.empty()) classes_.push_back(class_packs_.emplace_back(std::move(stored), texts_).view());
+    }
+  }
+  Pack(Pack const&) = delete;
+  Pack& operator=(Pack const&) = delete;
+
+  PackedTable view() const { return {sheets_, {summary_}, classes_}; }
+
+ private:
+  TextPool texts_;
+  std::list<SheetBuilder> builders_;
+  std::vector<Sheet> sheets_;
+  std::vector<Cutoff> summary_;
+  std::list<ClassPack> class_packs_;
+  std::vector<PackedClasses> classes_;
+};
+
+}  // namespace jarnevon::detail

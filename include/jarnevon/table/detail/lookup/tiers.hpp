@@ -1,0 +1,176 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include <jarnevon/core/ranking.hpp>
+#include <jarnevon/table/detail/lookup/bound_tables.hpp>
+
+namespace jarnevon::detail {
+
+/// Where a candidate stands during one look-up. The scorers see only those that are `open`.
+struct Standing {
+  static constexpr std::uint8_t open = 0;
+  static constexpr std::uint8_t closed = 1;     ///< It is excluded, or has had its turn.
+  static constexpr std::uint8_t held_back = 2;  ///< It was wrong somewhere, so it goes last unless a row saw it right.
+};
+
+inline constexpr char const* banned_reason = "it is banned";
+
+/// One call's way down the tiers. `best` stops at the first usable candidate, and `rank` lists them all.
+class Tiers {
+ public:
+  /// `standings` holds a `Standing` for each candidate, and is used up.
+  constexpr Tiers(OperationInfo const& operation, BoundTables const& tables, Query const& query, Scratch standings)
+      : operation_(operation), tables_(tables), query_(query), standings_(standings) {}
+
+  /// The order of the tiers.
+  JARNEVON_INLINE constexpr Choice best(bool any_held_back) {
+    Choice choice;
+    auto const take = [&](Choice const& offer, bool seen_right) { return take_if_usable(offer, seen_right, choice); };
+
+    // 1. The rows that were measured for this workload.
+    // 2. The classes that were fitted to the rows of other workloads.
+    if (!tables_.offer_rows(query_, take)) tables_.offer_classes(query_, take);
+
+    if (choice.index == no_candidate) {
+      // 3. The scorers.
+      choice = operation_.best(query_, standings_);
+      // 4. The candidates that gave wrong results on other workloads.
+      if (any_held_back) choice = or_held_back(choice);
+    } else if (!tables_.ever_left_out().empty()) {
+      // A table cannot overrule a candidate that it never raced.
+      if (auto const rival = left_out_rival_of(choice); rival.index != no_candidate) choice = rival;
+    }
+    choice.passed_over = favourite_.passed_over;
+    choice.passed_over_because = favourite_.passed_over_because;
+    choice.invalidated = favourite_.invalidated;
+    return choice;
+  }
+
+  /// The same order, in full.
+  constexpr void rank(RankingSink& sink) {
+    bool is_first = true;
+    auto const list = [&](Choice offer, bool seen_right) {
+      if (offer.index < 0 || !has_turn(offer, seen_right)) return false;
+      if (char const* const objection = examine(offer)) {
+        sink.refuse(operation_, offer.index, objection);
+        return false;
+      }
+      if (std::exchange(is_first, false)) list_left_out_rivals_of(offer, sink);
+      sink.add(operation_, offer);
+      return false;
+    };
+    tables_.offer_rows(query_, list);
+    tables_.offer_classes(query_, list);
+    rank_by_score(operation_, query_, standings_, sink);
+
+    auto const trusted = sink.ranked_count;
+    open_only_held_back();
+    rank_by_score(operation_, query_, standings_, sink);
+    for (auto at = trusted; at < sink.ranked_count; ++at) sink.ranked[at].reason = wrong_reason;
+  }
+
+ private:
+  static constexpr char const* wrong_reason = "it gave wrong results on other workloads";
+
+  constexpr std::uint8_t& standing(int index) const { return standings_[static_cast<std::size_t>(index)]; }
+
+  /// A failure has its turn even if the candidate is held back, so that the row closes it.
+  constexpr bool has_turn(Choice const& offer, bool seen_right) const {
+    return standing(offer.index) == Standing::open ||
+           (standing(offer.index) == Standing::held_back && (seen_right || offer.passed_over_because != nullptr));
+  }
+
+  /// Completes an offer, and returns why it cannot serve; null if it can. Its candidate is closed either way.
+  constexpr char const* examine(Choice& offer) const {
+    standing(offer.index) = Standing::closed;
+    if (offer.passed_over_because != nullptr) return offer.passed_over_because;
+    auto const fitness = operation_.check(offer.index, query_);
+    offer.workspace_bytes = fitness.workspace_bytes;
+    return fitness.support.refusal;
+  }
+
+  JARNEVON_INLINE constexpr bool take_if_usable(Choice offer, bool seen_right, Choice& choice) {
+    char const* const objection = offer.index < 0                                ? why_unbound(offer.index)
+                                  : has_turn(offer, seen_right)                  ? examine(offer)
+                                  : standing(offer.index) == Standing::held_back ? wrong_reason
+                                                                                 : banned_reason;
+    if (objection == nullptr) {
+      choice = offer;
+      return true;
+    }
+    pass_over(std::max(offer.index, no_candidate), objection);
+    favourite_.invalidated |= offer.index < 0 && offer.source == Source::measured;
+    return false;
+  }
+
+  /// A decision names the first candidate that was passed over.
+  constexpr void pass_over(int index, char const* because) {
+    if (favourite_.passed_over_because != nullptr) return;
+    favourite_.passed_over = index;
+    favourite_.passed_over_because = because;
+  }
+
+  constexpr void open_only_held_back() const {
+    for (auto& standing : standings_) standing = standing == Standing::held_back ? Standing::open : Standing::closed;
+  }
+
+  constexpr Choice or_held_back(Choice const& trusted) {
+    open_only_held_back();
+    auto suspect = operation_.best(query_, standings_);
+    if (suspect.index == no_candidate) return trusted;
+    if (trusted.index == no_candidate) {
+      suspect.reason = "nothing else can run this call, but it gave wrong results on other workloads";
+      if (favourite_.passed_over == suspect.index) favourite_ = {};
+      return suspect;
+    }
+    if (scores_before(suspect, trusted)) pass_over(suspect.index, wrong_reason);
+    return trusted;
+  }
+
+  constexpr bool scores_before(Choice const& one, Choice const& other) const {
+    return one.score != other.score ? one.score > other.score : operation_[one.index].id < operation_[other.index].id;
+  }
+
+  /// The candidate that the scorers like best among those that the tuner left out, if they prefer it to `winner`.
+  constexpr Choice left_out_rival_of(Choice const& winner) const {
+    Choice rival{.score = operation_.score(winner.index, query_).value,
+                 .reason = "the tuner had to leave it out, and the scorer prefers it to the table's winner"};
+    for (int const index : tables_.ever_left_out()) {
+      if (standing(index) != Standing::open) continue;
+      auto const fitness = operation_.check(index, query_);
+      if (!fitness.support) continue;
+      auto const score = operation_.score(index, query_).value;
+      if (score <= rival.score || !tables_.overlooks(winner.source, index, query_.words)) continue;
+      rival.index = index;
+      rival.score = score;
+      rival.workspace_bytes = fitness.workspace_bytes;
+    }
+    return rival;
+  }
+
+  constexpr void list_left_out_rivals_of(Choice const& winner, RankingSink& sink) const {
+    for (auto rival = left_out_rival_of(winner); rival.index != no_candidate; rival = left_out_rival_of(winner)) {
+      sink.add(operation_, rival);
+      standing(rival.index) = Standing::closed;
+    }
+  }
+
+  struct Favourite {
+    char const* passed_over_because = nullptr;
+    int passed_over = no_candidate;
+    bool invalidated = false;
+  };
+
+  OperationInfo const& operation_;
+  BoundTables const& tables_;
+  Query const& query_;
+  Scratch standings_;
+  Favourite favourite_;
+};
+
+}  // namespace jarnevon::detail

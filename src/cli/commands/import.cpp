@@ -1,0 +1,63 @@
+#include <string>
+
+#include <jarnevon/profile/detail/file.hpp>
+#include <jarnevon/table/detail/file/write.hpp>
+
+#include "cli/command.hpp"
+#include "tools/import/import.hpp"
+#include "tools/tables/files.hpp"
+
+namespace jarnevon::cli {
+
+namespace {
+
+struct ImportCommand {
+  ImportRequest request;
+  std::string output;
+
+  void declare(CLI::App& app) {
+    app.description("Turn other tools' results into a table, or their logs into a profile");
+    app.add_option("file", request.path,
+                   "For a table: a CSV of workload columns, candidate and time_us; a Kernel Tuner cache; T4 results; "
+                   "Kernel Launcher wisdom. "
+                   "For a profile: a log or tuning file of hipBLASLt or rocBLAS; TunableOp results; a CSV of "
+                   "workload columns and calls")
+        ->required();
+    app.add_option("-o,--output", output, "The table to add to, or the profile to write")->required();
+    app.add_option("--op", request.operation, "The operation's name; by default the kernel's, or the file's");
+    app.add_option("--device", request.device, "A preset or any name; by default the one in the file");
+    app.add_option("--workload", request.workload, "The problem, for a file that does not say: 'n=1000;type=f32'");
+    app.add_option("--time-unit", request.time_unit, "ns, us, ms or s, for T4 results that do not say");
+    app.add_option("--ignore", request.ignored, "Columns of a CSV file that are no part of the workload")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    app.footer(
+        "Examples:\n"
+        "  jarnevon import timings.csv -o t.csv --op conv --device a100\n"
+        "  jarnevon import hipblaslt.log -o profile.csv");
+  }
+
+  int run(Context const& context, std::ostream& /*out*/) const {
+    auto const imported = import_file(context, request);
+    if (auto const& rows = imported.rows.rows(); !rows.empty()) {
+      or_throw(update_table(output, [&](Table& table) { add_imported_rows(table, imported.rows); }));
+      context.notice(concat("imported ", std::to_string(rows.size()), " rows of ", rows.front().operation,
+                            " into the table ", output));
+      return 0;
+    }
+    if (auto const old = read_file(output); !old.text.empty() && !parse_profile(old.text, output)) {
+      throw InputError{
+          located(output, 0, concat(request.path, " gives a profile, which would replace this file of another kind"))};
+    }
+    write_text(output, format_profile(imported.profile));
+    context.notice(
+        concat("imported ", std::to_string(imported.profile.shapes.size()), " shapes into the profile ", output));
+    return 0;
+  }
+};
+
+}  // namespace
+
+void add_import(CLI::App& app, Console& console) { add_command<ImportCommand>(app, "import", console); }
+
+}  // namespace jarnevon::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/evaluate/next_shapes.hpp"
+
+namespace jarnevon::tools {
+
+struct EvaluateRequest {
+  std::string operation = {};
+  std::string device = {};
+  std::string profile = {};
+  int folds = default_folds;
+};
+
+/// What `evaluate` and `report` find out about one operation on one device.
+struct Study {
+  Timings timings;
+  std::optional<Evaluation> evaluation = {};  ///< None if there is only one workload.
+  std::vector<Demand> demand = {};            ///< Most calls first.
+  std::vector<NextShape> next_shapes = {};
+};
+
+/// Cross-validates each way of choosing. There is at least one study, and `table` must outlive them.
+std::vector<Study> evaluate(Context const& context, Table const& table, EvaluateRequest const& request);
+
+}  // namespace jarnevon::tools

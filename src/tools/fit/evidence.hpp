@@ -1,0 +1,84 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "tools/fit/folds.hpp"
+#include "tools/fit/trained_classes.hpp"
+
+// What a class decision says in its defence. A class is the smallest part of the first tree around a workload that
+// holds enough tested workloads to speak of.
+namespace jarnevon::detail {
+
+inline constexpr std::int64_t least_class_size = 10;
+
+/// Further folds would not change the estimates.
+inline constexpr std::size_t enough_tested = 3000;
+
+struct ClassTally {
+  std::int64_t workloads = 0;
+  std::int64_t tested = 0;
+  std::int64_t slowdown = 0;
+
+  ClassTally operator+(ClassTally const& other) const {
+    return {workloads + other.workloads, tested + other.tested, slowdown + other.slowdown};
+  }
+
+  ClassEvidence evidence() const {
+    auto const count = std::min<std::int64_t>(workloads, std::numeric_limits<std::uint16_t>::max());
+    if (tested == 0) return {static_cast<std::uint16_t>(count), 0};
+    // A search through `level_of` stands in for exp2, which differs between libraries.
+    std::uint16_t permille = 1000;
+    while (permille > 1 && (level_of(1000) - level_of(permille)) * tested < slowdown) --permille;
+    return {static_cast<std::uint16_t>(count), permille};
+  }
+};
+
+/// For each node of the first tree, the workloads under it, and how trees fitted without them fared on them.
+inline std::vector<ClassTally> tally_classes(Timings const& timings, TrainedClasses const& classes) {
+  auto const& nodes = classes.model().nodes;
+  std::vector<ClassTally> tallies(nodes.size());
+  std::vector<std::size_t> leaf_of;
+  for (std::size_t workload = 0; workload < timings.size(); ++workload) {
+    leaf_of.push_back(classes.rank(timings.words(workload))->first_leaf);
+    ++tallies[leaf_of.back()].workloads;
+  }
+  auto const folds = timings.size() > 1 ? std::min(default_folds, timings.size()) : 0;
+  for (std::size_t index = 0, tested = 0; index < folds && tested < enough_tested; ++index) {
+    auto const fold = make_fold(timings, index, folds);
+    TrainedClasses const others{timings, fold.training};
+    tested += fold.held_out.size();
+    for (auto const workload : fold.held_out) {
+      auto const verdict = others.rank(timings.words(workload));
+      if (!verdict || timings.measured(workload) < 2) continue;  // One time alone cannot show a loss.
+      auto& tally = tallies[leaf_of[workload]];
+      ++tally.tested;
+      tally.slowdown += level_of(1 / outcome_of(timings, workload, verdict->order).efficiency) - level_of(1);
+    }
+  }
+  for (auto at = nodes.size(); at-- != 0;) {  // Children come after their parents.
+    if (!is_leaf(nodes[at])) tallies[at] = tallies[left_child_of(nodes[at])] + tallies[left_child_of(nodes[at]) + 1];
+  }
+  return tallies;
+}
+
+inline void add_evidence(ClassModel& model, std::vector<ClassTally> const& tallies, std::size_t at = 0,
+                         std::size_t owner = 0) {
+  if (tallies[at].tested >= least_class_size) owner = at;
+  if (is_leaf(model.nodes[at])) return model.set_evidence(at, tallies[owner].evidence());
+  add_evidence(model, tallies, left_child_of(model.nodes[at]), owner);
+  add_evidence(model, tallies, left_child_of(model.nodes[at]) + 1, owner);
+}
+
+/// There must be at least one workload.
+inline ClassModel fit_classes(Timings const& timings) {
+  TrainedClasses const classes{timings, all_workloads(timings)};
+  auto model = classes.model();
+  add_evidence(model, tally_classes(timings, classes));
+  return model;
+}
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+#include <vector>
+
+#include <jarnevon/table/detail/classes/features.hpp>
+
+// The part of the shape space in which the classes answer.
+namespace jarnevon::detail {
+
+/// The octave of each number of one workload.
+using OctavePoint = std::vector<std::size_t>;
+
+/// The classes reach this many octaves past what was measured, or a quarter of a number's measured range if that is
+/// more.
+inline constexpr std::size_t least_reach = 3;
+
+inline std::size_t reach_of(std::vector<OctavePoint> const& points, std::size_t number) {
+  std::size_t low = octave_count;
+  std::size_t high = 0;
+  for (auto const& point : points) {
+    if (point[number] <= octave_of(0)) continue;  // Zero and absent hints are a world of their own.
+    low = std::min(low, point[number]);
+    high = std::max(high, point[number]);
+  }
+  return std::max(least_reach, high > low ? (high - low) / 4 : 0);
+}
+
+/// Some measured workloads, and the best place to cut their bounding box in two.
+struct Box {
+  std::vector<OctavePoint> points;
+  std::size_t cut_number = 0;
+  std::size_t cut_after = 0;
+  std::size_t looseness = 0;  ///< Zero if the box is a single point.
+
+  Box(std::vector<OctavePoint> members, std::vector<std::size_t> const& reach) : points(std::move(members)) {
+    for (std::size_t number = 0; number < reach.size(); ++number) {
+      std::vector<std::size_t> octaves;
+      for (auto const& point : points) octaves.push_back(point[number]);
+      std::ranges::sort(octaves);
+      for (std::size_t i = 1; i < octaves.size(); ++i) {
+        auto const gap = octaves[i] - octaves[i - 1];
+        // A wide gap comes first, then the middle of a long side.
+        auto const shorter_side = std::min(octaves[i] - octaves.front(), octaves.back() - octaves[i - 1]);
+        auto const worth = gap == 0 ? 0 : (2 * gap + shorter_side) * octave_count / reach[number];
+        if (worth > looseness) std::tie(looseness, cut_number, cut_after) = std::tuple{worth, number, octaves[i - 1]};
+      }
+    }
+  }
+};
+
+/// Covers `points` with up to 64 boxes, and returns them as `ClassInputs::reach` holds them.
+inline std::vector<std::uint64_t> fit_reach(std::vector<OctavePoint> points) {
+  constexpr std::size_t max_boxes = 64;
+  std::ranges::sort(points);
+  points.erase(std::unique(points.begin(), points.end()), points.end());
+  std::vector<std::size_t> reach(points.front().size());
+  for (std::size_t number = 0; number < reach.size(); ++number) reach[number] = reach_of(points, number);
+
+  std::vector<Box> boxes{Box{std::move(points), reach}};
+  while (boxes.size() < max_boxes) {
+    auto& loosest = *std::ranges::max_element(boxes, {}, &Box::looseness);
+    if (loosest.looseness == 0) break;
+    std::vector<OctavePoint> below;
+    std::vector<OctavePoint> above;
+    for (auto& point : loosest.points) {
+      (point[loosest.cut_number] <= loosest.cut_after ? below : above).push_back(std::move(point));
+    }
+    loosest = Box{std::move(below), reach};
+    boxes.emplace_back(std::move(above), reach);
+  }
+
+  std::vector<std::uint64_t> masks(reach.size() * octave_count);
+  for (std::size_t box = 0; box < boxes.size(); ++box) {
+    for (std::size_t number = 0; number < reach.size(); ++number) {
+      auto const [low, high] =
+          std::ranges::minmax(boxes[box].points, {}, [&](auto const& point) { return point[number]; });
+      auto const last = std::min(high[number] + reach[number], octave_count - 1);
+      for (auto at = low[number] - std::min(low[number], reach[number]); at <= last; ++at) {
+        masks[number * octave_count + at] |= std::uint64_t{1} << box;
+      }
+    }
+  }
+  return masks;
+}
+
+}  // namespace jarnevon::detail

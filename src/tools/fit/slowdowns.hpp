@@ -1,0 +1,83 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include <jarnevon/table/detail/classes/forest.hpp>
+
+#include "tools/fit/timings.hpp"
+
+namespace jarnevon::detail {
+
+/// Some of the workloads of a `Timings`, by row.
+using Subset = std::span<std::size_t const>;
+
+inline std::vector<std::size_t> all_workloads(Timings const& timings) {
+  std::vector<std::size_t> workloads(timings.size());
+  std::iota(workloads.begin(), workloads.end(), std::size_t{0});
+  return workloads;
+}
+
+/// A slowdown is the level of a time over the workload's best. Past this one, about 4.5 times, all are equally bad.
+inline constexpr std::int32_t worst_slowdown = 13 * octave / 6;
+
+/// What a candidate that was not measured is assumed to lose: 1.5 times.
+inline constexpr std::int32_t assumed_slowdown = 7 * octave / 12;
+
+inline std::int32_t slowdown_of(double time, double best) {
+  return time == Timings::gap ? assumed_slowdown : std::min(level_of(time / best) - level_of(1), worst_slowdown);
+}
+
+/// The candidates that ran on some of `workloads`, best overall first.
+inline std::vector<int> overall_order(Timings const& timings, Subset workloads) {
+  OverallOrder overall{timings.candidates()};
+  for (auto const workload : workloads) {
+    double const slowest = timings.slowest(workload);
+    for (auto const& [candidate, time] : timings.entries[workload]) {
+      if (Timings::is_time(time)) overall.add(candidate, time, slowest);
+    }
+  }
+  auto order = overall.order([&](int candidate) { return (*timings.operation)[candidate].id; });
+  std::erase_if(order, [&](int candidate) { return !overall.has_time(candidate); });
+  return order;
+}
+
+/// The candidates for the trees to rank, in overall order. If there are too many, it takes one at a time the one that
+/// most helps where the earlier ones are slow.
+inline std::vector<int> choose_candidates(Timings const& timings, Subset workloads) {
+  auto order = overall_order(timings, workloads);
+  if (order.size() <= max_class_candidates) return order;
+
+  struct Served {
+    std::size_t workload;
+    double best;
+    std::int32_t reached = worst_slowdown;
+  };
+  std::vector<Served> rows;
+  for (auto const workload : workloads) rows.push_back({workload, timings.best(workload)});
+  std::vector<bool> chosen(timings.candidates());
+  for (std::size_t place = 0; place < max_class_candidates; ++place) {
+    // Each gain is counted from that of a candidate which was not measured.
+    std::vector<std::int64_t> gains(timings.candidates());
+    for (auto const& row : rows) {
+      if (row.reached == 0) continue;
+      auto const gain = [&](double time) { return std::max(row.reached - slowdown_of(time, row.best), 0); };
+      for (auto const& [candidate, time] : timings.entries[row.workload])
+        gains[candidate] += gain(time) - gain(Timings::gap);
+    }
+    int next = no_candidate;
+    for (int const candidate : order) {
+      if (!chosen[candidate] && (next == no_candidate || gains[candidate] > gains[next])) next = candidate;
+    }
+    chosen[next] = true;
+    for (auto& row : rows) row.reached = std::min(row.reached, slowdown_of(timings.time(row.workload, next), row.best));
+  }
+  std::erase_if(order, [&](int candidate) { return !chosen[candidate]; });
+  return order;
+}
+
+}  // namespace jarnevon::detail

@@ -1,0 +1,160 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <jarnevon/core/presets.hpp>
+#include <jarnevon/table/detail/classes/ranker.hpp>
+
+#include "tools/tables/imported_operation.hpp"
+#include "tools/tables/validate.hpp"
+
+namespace jarnevon::detail {
+
+/// The times of one operation on one device. Every workload has at least one, and may lack most. The table that they
+/// come from must outlive them.
+struct Timings {
+  static constexpr double gap = 0;                                           ///< The candidate was not measured.
+  static constexpr double failed = std::numeric_limits<double>::infinity();  ///< It was wrong, crashed or timed out.
+
+  struct Entry {
+    int candidate;
+    double time_us;  ///< Or `failed`.
+  };
+
+  OperationInfo const* operation = nullptr;
+  RowGroup group = {};
+  std::vector<std::string> workloads = {};                 ///< Sorted.
+  std::vector<Word> keys = {};                             ///< The workloads' words, in turn.
+  std::vector<std::vector<Entry>> entries = {};            ///< For each workload, by candidate.
+  std::shared_ptr<ImportedOperation const> inferred = {};  ///< Owns `operation` if only the table knows it.
+
+  static constexpr bool is_time(double entry) { return entry != gap && entry != failed; }
+
+  std::size_t size() const { return workloads.size(); }
+  std::size_t candidates() const { return operation->candidates.size(); }
+
+  Words words(std::size_t workload) const {
+    return Words{keys}.subspan(workload * operation->fields.size(), operation->fields.size());
+  }
+
+  /// The words of a call that has this workload: a field that its rows leave open takes its default.
+  std::vector<Word> call(std::size_t workload) const {
+    std::vector<Word> call{words(workload).begin(), words(workload).end()};
+    fill_open_fields(operation->fields, call);
+    return call;
+  }
+
+  /// A time, `gap` or `failed`.
+  double time(std::size_t workload, int candidate) const {
+    auto const& row = entries[workload];
+    auto const found =
+        std::partition_point(row.begin(), row.end(), [&](Entry const& one) { return one.candidate < candidate; });
+    return found != row.end() && found->candidate == candidate ? found->time_us : gap;
+  }
+
+  Entry fastest(std::size_t workload) const {
+    Entry fastest = entries[workload].front();
+    for (auto const& entry : entries[workload]) fastest = entry.time_us < fastest.time_us ? entry : fastest;
+    return fastest;
+  }
+  int winner(std::size_t workload) const { return fastest(workload).candidate; }
+  double best(std::size_t workload) const { return fastest(workload).time_us; }
+  double slowest(std::size_t workload) const {
+    double slowest = 0;
+    for (auto const& entry : entries[workload])
+      slowest = is_time(entry.time_us) ? std::max(slowest, entry.time_us) : slowest;
+    return slowest;
+  }
+  std::size_t measured(std::size_t workload) const { return entries[workload].size(); }
+};
+
+/// "gemm on gfx942-cu304-wave64: 20 workloads, 8 candidates".
+inline std::string describe(Timings const& timings) {
+  auto const count = [](std::size_t number, char const* what) {
+    return concat(std::to_string(number), " ", what, number == 1 ? "" : "s");
+  };
+  return concat(timings.group.operation, " on ", timings.group.device, ": ", count(timings.size(), "workload"), ", ",
+                count(timings.candidates(), "candidate"));
+}
+
+/// The key of rows with this valid workload. A field that they leave out is implied, or else absent.
+inline std::vector<Word> key_of_rows(Fields fields, std::string_view workload) {
+  std::vector<Word> words;
+  for (auto const& field : fields) {
+    words.push_back(!field.in_key()                    ? field.default_value
+                    : field.role == FieldRole::implied ? field.implied_value
+                                                       : absent_word);
+  }
+  auto const assignments = split_assignments(workload);
+  for (auto const& given : *assignments) words[find_field(fields, given.name)] = read_value(given.value).word;
+  return words;
+}
+
+/// The rows of `group` in a normalized table, without those that look-up would skip as invalid.
+inline Timings timings_of(Table const& table, RowGroup const& group, OperationInfo const& operation) {
+  struct Found {
+    std::vector<Word> key;
+    std::map<int, double> times;
+  };
+  std::map<std::string, Found> problems;
+  for_each_problem(table.rows_of(group), [&](std::span<Row const> rows) {
+    auto const workload = rows.front().workload;
+    if (!workload_objection(operation.fields, workload).empty()) return;
+    auto key = key_of_rows(operation.fields, workload);
+    auto& problem = problems[operation.imported ? std::string{workload} : format_workload(operation.fields, key)];
+    problem.key = std::move(key);
+    for (auto const& row : rows) {
+      int const index = operation.find(row.candidate);
+      if (index == no_candidate || (group.kind == RowKind::measured && row.revision != operation[index].revision))
+        continue;
+      if (has_time(row.status) || is_failure(row.status))
+        problem.times[index] = has_time(row.status) ? row.time_us : Timings::failed;
+    }
+  });
+
+  Timings timings{&operation, group};
+  for (auto const& [workload, problem] : problems) {
+    std::vector<Timings::Entry> row;
+    for (auto const& [candidate, time] : problem.times) row.push_back({candidate, time});
+    if (std::none_of(row.begin(), row.end(), [](auto const& entry) { return Timings::is_time(entry.time_us); }))
+      continue;
+    timings.workloads.push_back(workload);
+    timings.keys.insert(timings.keys.end(), problem.key.begin(), problem.key.end());
+    timings.entries.push_back(std::move(row));
+  }
+  return timings;
+}
+
+/// Each operation and device for which a normalized table has a valid time. `known` are the program's operations; any
+/// other is taken as its rows show it.
+inline std::vector<Timings> all_timings(Table const& table, std::span<OperationInfo const* const> known) {
+  std::vector<RowGroup> groups;
+  for (auto const& row : table.rows()) {
+    if (row.is_timing() && (groups.empty() || !groups.back().holds(row))) {
+      groups.push_back({row.kind, row.operation, row.device});
+    }
+  }
+  std::vector<Timings> all;
+  for (auto const& group : groups) {
+    auto const typed = std::ranges::find(known, group.operation, &OperationInfo::name);
+    std::shared_ptr<ImportedOperation const> inferred;
+    if (group.kind == RowKind::imported || typed == known.end()) {
+      inferred = std::make_shared<ImportedOperation const>(table, group.operation, group.device, group.kind);
+    }
+    auto timings = timings_of(table, group, inferred ? inferred->info() : **typed);
+    timings.inferred = std::move(inferred);
+    if (timings.size() != 0) all.push_back(std::move(timings));
+  }
+  return all;
+}
+
+}  // namespace jarnevon::detail

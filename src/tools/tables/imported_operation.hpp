@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include <jarnevon/core/detail/operation_info.hpp>
+#include <jarnevon/table/detail/file/table.hpp>
+
+#include "tools/tables/overall_order.hpp"
+
+namespace jarnevon::detail {
+
+/// An operation as far as a table's rows reveal it. The table must be normalized, and outlive it.
+/// Its candidates stand in their best overall order on `device`.
+class ImportedOperation {
+ public:
+  ImportedOperation(Table const& table, std::string_view name, std::string_view device,
+                    RowKind kind = RowKind::imported) {
+    std::size_t problems = 0;
+    for_each_problem(table.rows_of(RowGroup{kind, name}), [&](std::span<Row const> rows) {
+      if (auto const workload = split_assignments(rows.front().workload)) learn_fields(*workload, problems++ == 0);
+    });
+    for (std::size_t i = 0; i < fields_.size(); ++i) {
+      fields_[i].is_open = fields_[i].kind == FieldKind::symbol && names_[i].size() <= most_names;
+      if (fields_[i].is_open) fields_[i].enumerators = names_[i];
+    }
+    learn_candidates(table.rows_of(RowGroup{kind, name, device}));
+    info_ = {.name = name, .fields = fields_, .candidates = candidates_, .imported = true, .id_slots = id_slots_};
+  }
+  ImportedOperation(ImportedOperation const&) = delete;
+  ImportedOperation& operator=(ImportedOperation const&) = delete;
+
+  OperationInfo const& info() const { return info_; }
+
+ private:
+  static constexpr std::size_t most_names = 64;  ///< A field with more holds names of inputs, and not kinds of them.
+
+  void learn_candidates(std::span<Row const> all_rows) {
+    std::map<std::string_view, int> numbers;
+    std::vector<CandidateInfo> found;
+    for (auto const& row : all_rows) {
+      auto const [entry, is_new] = numbers.try_emplace(row.candidate, found.size());
+      if (is_new) found.push_back({row.candidate});
+      found[entry->second].revision = std::max(found[entry->second].revision, row.revision);
+    }
+    OverallOrder overall{found.size()};
+    for_each_problem(all_rows, [&](std::span<Row const> rows) {
+      double slowest = 0;
+      for (auto const& row : rows) slowest = std::max(slowest, row.time_us);
+      for (auto const& row : rows) {
+        if (has_time(row.status)) overall.add(numbers[row.candidate], row.time_us, slowest);
+      }
+    });
+    std::vector<std::uint64_t> hashes;
+    for (int const number : overall.order([&](int candidate) { return found[candidate].id; })) {
+      hashes.push_back(hash_text(candidates_.emplace_back(found[number]).id));
+    }
+    id_slots_.resize(id_slot_count(hashes.size()));
+    index_ids(hashes.data(), hashes.size(), id_slots_.data());
+  }
+
+  void learn_fields(std::span<Assignment const> workload, bool is_first) {
+    auto const make_hint = [](Field& field) {
+      field.is_hint = true;
+      field.role = FieldRole::wildcard;
+      field.default_value = absent_word;
+    };
+    for (auto& field : fields_) {
+      if (std::none_of(workload.begin(), workload.end(),
+                       [&](Assignment const& given) { return given.name == field.name; })) {
+        make_hint(field);
+      }
+    }
+    for (auto const& given : workload) {
+      auto const value = read_value(given.value);
+      auto const index = find_field(fields_, given.name);
+      if (index == max_fields) continue;
+      if (index == fields_.size()) {
+        fields_.push_back({.name = given.name, .kind = value.kind, .default_value = value.word});
+        if (!is_first) make_hint(fields_.back());
+      }
+      auto& field = fields_[index];
+      auto& names = names_[index];
+      auto const is_this = [&](Enumerator const& name) { return name.word == value.word; };
+      if (value.kind == FieldKind::symbol && names.size() <= most_names &&
+          std::none_of(names.begin(), names.end(), is_this)) {
+        names.push_back({.name = given.value, .word = value.word});
+      }
+      // A field with one value throughout may be left out of a query. Any other has no default.
+      if (field.default_value != value.word) field.default_value = absent_word;
+      if (field.kind == value.kind) continue;
+      auto const numeric = [](FieldKind kind) { return kind == FieldKind::integer || kind == FieldKind::real; };
+      field.kind = numeric(field.kind) && numeric(value.kind) ? FieldKind::real : FieldKind::symbol;
+    }
+  }
+
+  std::vector<Field> fields_;
+  std::array<std::vector<Enumerator>, max_fields> names_;
+  std::vector<CandidateInfo> candidates_;
+  std::vector<int> id_slots_;
+  OperationInfo info_;
+};
+
+}  // namespace jarnevon::detail

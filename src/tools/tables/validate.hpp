@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <jarnevon/table/detail/file/row.hpp>
+#include <jarnevon/table/detail/lookup/binding.hpp>
+
+namespace jarnevon::detail {
+
+enum class Validity : std::uint8_t {
+  valid,
+  aged,     ///< From another compiler or runtime: it serves, and is worth measuring again.
+  invalid,  ///< Look-up skips it.
+};
+
+struct Validation {
+  Validity validity = Validity::valid;
+  std::string cause = {};
+};
+
+/// Why look-up can never match rows with this workload; empty if it can.
+inline std::string workload_objection(Fields fields, std::string_view workload) {
+  auto const assignments = split_assignments(workload);
+  if (!assignments) return assignments.error();
+  std::vector<std::string_view> names;
+  for (auto const& assignment : *assignments) names.push_back(assignment.name);
+  ColumnBinding const binding{fields, names};
+  if (!binding.unknown().empty()) return concat("the operation has no key field ", in_quotes(binding.unknown()));
+  if (!binding.lacking().empty()) {
+    return concat("the workload lacks ", binding.lacking(), ", which has no implied() or wildcard() rule");
+  }
+  for (auto const& assignment : *assignments) {
+    auto const& field = fields[find_field(fields, assignment.name)];
+    auto const word = parse_value(field, assignment.value);
+    if (!word) return word.error();
+    if (*word != read_value(assignment.value).word) {
+      return concat(field.name, " must be spelled ", format_value(field, *word));
+    }
+  }
+  return "";
+}
+
+/// Judges a measured row by the rules that look-up applies.
+inline Validation validate(Row const& row, OperationInfo const& operation, std::string_view toolchain) {
+  if (auto cause = workload_objection(operation.fields, row.workload); !cause.empty()) {
+    return {Validity::invalid, cause};
+  }
+  if (int const index = bind_variant(operation, {row.candidate, row.revision}); index < 0) {
+    return {Validity::invalid, concat(row.candidate, ": ", why_unbound(index))};
+  }
+  if (row.toolchain != toolchain) {
+    return {Validity::aged, concat("measured with ", in_quotes(row.toolchain), ", not ", toolchain)};
+  }
+  return {};
+}
+
+}  // namespace jarnevon::detail

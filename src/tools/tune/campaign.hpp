@@ -1,0 +1,67 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <jarnevon/core/ranking.hpp>
+#include <jarnevon/tune/detail/journal.hpp>
+#include <jarnevon/tune/detail/problem_rows.hpp>
+
+#include "tools/tune/checked_race.hpp"
+#include "tools/tune/lineup.hpp"
+#include "tools/tune/worker.hpp"
+
+namespace jarnevon::tools {
+
+struct CampaignOptions {
+  std::string table_path = {};
+  RaceOptions race = {};
+  std::size_t top = all_candidates;
+  std::size_t max_workspace_bytes = 0;
+  bool refresh = false;  ///< Measure again where rows are aged.
+  bool force = false;    ///< Measure again whatever the rows.
+};
+
+struct TunedProblem {
+  RaceResult race = {};
+  bool skipped = false;           ///< The table had every row already.
+  std::size_t earlier_wrong = 0;  ///< The candidates that the table knew to be wrong here, and that did not race again.
+  int heuristic = no_candidate;
+  Work work = {};
+};
+
+/// Tunes problems into a table file. Each candidate's result is saved as it is found, so a run that is killed loses
+/// next to nothing, and the next one goes on from there. No row is ever deleted, except for a new one in its place.
+class Campaign {
+ public:
+  Campaign(Context const& context, CampaignOptions options, WorkerOptions const& worker);
+
+  Worker const& worker() const { return worker_; }
+
+  /// `given` is the workload as the user spelled it. It throws `InputError` if the problem cannot be run.
+  TunedProblem tune(Tunable const& tunable, Problem const& problem, std::string_view given);
+
+  void keep_summary(std::vector<Cutoff> const& cutoffs);
+
+  /// Leaves the file in order.
+  void finish();
+
+ private:
+  bool needs_measuring(Row const* row, CandidateInfo const& candidate);
+  void save(ProblemRows const& rows, std::span<Measurement const> measurements);
+  void notice_once(std::string const& text);
+
+  Context const& context_;
+  CampaignOptions options_;
+  Worker worker_;
+  std::string toolchain_;
+  Journal journal_;
+  Table table_;                    ///< As it was at the start.
+  std::set<std::string> visited_;  ///< A profile may spell one problem in two ways.
+  std::set<std::string> notices_;
+};
+
+}  // namespace jarnevon::tools
