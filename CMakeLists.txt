@@ -16,7 +16,7 @@ jarnevon_use(core)
 
 if(JARNEVON_BUILD_PROGRAM OR JARNEVON_BUILD_TESTS OR JARNEVON_BUILD_BENCHMARKS)
   include(cmake/development.cmake)
-  add_subdirectory(src/builtin)
+  add_subdirectory(src/program)
   add_subdirectory(bench)
 endif()
 if(JARNEVON_BUILD_TESTS)

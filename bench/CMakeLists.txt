@@ -1,7 +1,3 @@
-jarnevon_use(optimize cli)
-add_executable(jarnevon jarnevon.cpp)
-target_link_libraries(jarnevon PRIVATE jarnevon::cli jarnevon_builtin)
-
 include_directories("${PROJECT_SOURCE_DIR}/src")
 add_executable(bench_cold_start cold_start.cpp)
 target_link_libraries(bench_cold_start PRIVATE jarnevon::core)

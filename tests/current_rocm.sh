@@ -54,7 +54,7 @@ inside() {
 
   echo "== the calls of rocBLAS, rocFFT and rocSPARSE"
   "${check[@]}" "--offload-arch=${targets[0]}" -isystem vendors/usr/include -Isource/src -DJARNEVON_ROCBLAS \
-    source/src/builtin/gemm.cpp source/bench/gpu/{fft,spmv}_baseline.cpp
+    source/src/program/gemm/fixture.cpp source/bench/gpu/{fft,spmv}_baseline.cpp
 
   echo "== the built-in operations and the examples"
   cmake -S source -B build "${compilers[@]}" -DCMAKE_HIP_FLAGS=-O1 -DJARNEVON_BUILD_TESTS=ON -DJARNEVON_WERROR=ON

@@ -10,7 +10,7 @@
 
 #include <jarnevon/tune/detail/race.hpp>
 
-#include "builtin/builtin.hpp"
+#include "program/operations.hpp"
 
 namespace bench {
 

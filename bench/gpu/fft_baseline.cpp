@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "baselines.hpp"
-#include "builtin/fft_problem.hpp"
+#include "program/fft/problem.hpp"
 #include "vendor_fft.hpp"
 
 namespace bench {

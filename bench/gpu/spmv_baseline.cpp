@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "baselines.hpp"
-#include "builtin/generated_matrix.hpp"
+#include "program/spmv/generated_matrix.hpp"
 #include "vendor_spmv.hpp"
 
 namespace bench {

@@ -7,7 +7,7 @@
 
 #include <jarnevon/cli/main.hpp>
 
-#include "builtin/builtin.hpp"
+#include "program/operations.hpp"
 #include "support/catch.hpp"
 
 namespace test {

@@ -104,12 +104,11 @@ TEST_CASE("tune records what it had to leave out, and keeps other builds' rows")
                                   "measured,reduce,host-cu4-wave64,n=9000;type=f32;op=sum,one-workgroup,9,6,1\n");
   CHECK_THAT(succeed({"tune", "reduce", "n=9000", "--top", "1", "-o", table}).err, test::contains("this build lacks"));
   CHECK_THAT(folder.read("t.csv"), test::contains("elsewhere,1") && test::contains("one-workgroup,9"));
-  CHECK_THAT(succeed({"tune", "reduce", "n=9001", "--max-workspace", "0", "-o", table}).err,
+  CHECK_THAT(succeed({"tune", "reduce", "n=90001", "--max-workspace", "0", "-o", table}).err,
              test::contains("fixed-order is left out: --max-workspace 1 admits it"));
-  CHECK(
-      succeed({"explain", "reduce", "n=9001", "--table", table, "--workspace-limit", "0", "--json"}).json()["source"] ==
-      "measured");
-  CHECK_THAT(succeed({"explain", "reduce", "n=9001", "--table", table}).out, test::contains("had to leave it out"));
+  CHECK(succeed({"explain", "reduce", "n=90001", "--table", table, "--workspace-limit", "0", "--json"})
+            .json()["source"] == "measured");
+  CHECK_THAT(succeed({"explain", "reduce", "n=90001", "--table", table}).out, test::contains("had to leave it out"));
 }
 
 TEST_CASE("no output replaces an input, a table or another output") {

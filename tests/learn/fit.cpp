@@ -90,7 +90,8 @@ TEST_CASE("a candidate that fails in a region is last there") {
     add_imported(table, workload, "fast", 10);
     if (n <= 30) continue;
     auto row = table.rows().back();
-    row.status = detail::RowStatus::wrong;
+    row.status = detail::RowStatus::crashed;
+    row.runs = 1;
     table.add(row);
   }
   table = with_classes(table);

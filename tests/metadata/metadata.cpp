@@ -12,9 +12,9 @@
 #include <jarnevon/core/presets.hpp>
 #include <jarnevon/io/error.hpp>
 
-#include "builtin/builtin.hpp"
 #include "metadata/code_objects.hpp"
 #include "metadata/dry_run.hpp"
+#include "program/operations.hpp"
 #include "support/catch.hpp"
 
 namespace metadata_test {

@@ -3,13 +3,8 @@ target_link_libraries(jarnevon_conformance PUBLIC jarnevon_test_main jarnevon_bu
 jarnevon_kernel_sources(jarnevon_conformance conformance.cpp)
 
 # Workload lists need no GPU compiler: the kernels come from jarnevon_builtin.
-jarnevon_add_test(conformance LIBRARIES jarnevon_conformance SOURCES
-  fft_conformance.cpp
-  gemm_conformance.cpp
-  reduce_conformance.cpp
-  sort_conformance.cpp
-  spmv_conformance.cpp
-)
+file(GLOB workload_lists CONFIGURE_DEPENDS *_conformance.cpp)
+jarnevon_add_test(conformance LIBRARIES jarnevon_conformance SOURCES ${workload_lists})
 jarnevon_add_test(gemm KERNEL_SOURCES gemm.cpp LIBRARIES jarnevon_builtin)
 jarnevon_add_test(fft KERNEL_SOURCES fft.cpp)
 target_include_directories(test_fft PRIVATE "${PROJECT_SOURCE_DIR}/src")

@@ -7,7 +7,7 @@
 #include <jarnevon/io/error.hpp>
 #include <jarnevon/table/detail/lookup/full_ranking.hpp>
 
-#include "builtin/builtin.hpp"
+#include "program/operations.hpp"
 #include "support/devices.hpp"
 
 namespace test {

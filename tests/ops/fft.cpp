@@ -7,7 +7,7 @@
 #include <jarnevon/ops/fft/fft.hpp>
 #include <jarnevon/tune/random.hpp>
 
-#include "builtin/reference_dft.hpp"
+#include "program/fft/reference_dft.hpp"
 #include "support/devices.hpp"
 
 namespace fft_test {

@@ -1,5 +1,5 @@
-#include "builtin/builtin.hpp"
 #include "ops/conformance.hpp"
+#include "program/operations.hpp"
 #include "support/catch.hpp"
 
 TEST_CASE("fft conforms", "[fft]") {

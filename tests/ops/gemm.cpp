@@ -7,7 +7,7 @@
 #include <jarnevon/core/select.hpp>
 #include <jarnevon/tune/random.hpp>
 
-#include "builtin/gemm_kernels.hpp"
+#include "program/gemm/kernels.hpp"
 #include "support/devices.hpp"
 
 namespace gemm_test {

@@ -4,8 +4,8 @@
 #include <jarnevon/io/detail/file.hpp>
 #include <jarnevon/tune/random.hpp>
 
-#include "builtin/builtin.hpp"
 #include "ops/conformance.hpp"
+#include "program/operations.hpp"
 #include "support/catch.hpp"
 
 namespace gemm_conformance {

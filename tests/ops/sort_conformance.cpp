@@ -1,5 +1,5 @@
-#include "builtin/builtin.hpp"
 #include "ops/conformance.hpp"
+#include "program/operations.hpp"
 #include "support/catch.hpp"
 
 // The generated keys include both zeros, both infinities, NaNs of both signs, and repeats.

@@ -2,13 +2,16 @@ foreach(example 00_select 01_wrap_kernel 02_tune 03_embed_table 04_rocprim 05_ho
   jarnevon_add_script_test(example.${example} examples.sh "${PROJECT_BINARY_DIR}/examples" ${example})
 endforeach()
 
-# These two take a GPU compiler long, and ask nothing new of it. Only the long run builds them.
-if(NOT JARNEVON_BACKEND STREQUAL "host")
+# These two take nvcc long, and ask nothing new of it. Only the long run builds them.
+if(JARNEVON_BACKEND STREQUAL "cuda")
   set_target_properties(05_hot_shapes 07_split PROPERTIES EXCLUDE_FROM_ALL ON)
   add_test(NAME example.build_rest COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" -t 05_hot_shapes 07_split)
   set_tests_properties(example.build_rest PROPERTIES LABELS exhaustive FIXTURES_SETUP rest_of_examples)
   set_tests_properties(example.05_hot_shapes example.07_split PROPERTIES LABELS exhaustive FIXTURES_REQUIRED rest_of_examples)
 endif()
+
+jarnevon_add_script_test(graph.examples ../graph/examples.sh $<TARGET_FILE:jarnevon> $<TARGET_FILE:conjugate_gradient>
+                         "${PROJECT_SOURCE_DIR}/examples" c++)
 
 get_target_property(boost Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
 list(TRANSFORM boost PREPEND -idirafter)

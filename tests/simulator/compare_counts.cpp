@@ -12,7 +12,7 @@
 #include <jarnevon/core/detail/workload_text.hpp>
 #include <jarnevon/table/detail/lookup/full_ranking.hpp>
 
-#include "builtin/builtin.hpp"
+#include "program/operations.hpp"
 
 namespace {
 

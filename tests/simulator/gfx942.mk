@@ -10,7 +10,7 @@ hip := -x hip --offload-arch=gfx942 --rocm-path=$(sdk) -D__AMDGCN_WAVEFRONT_SIZE
   --rocm-device-lib-path=$(wildcard $(sdk)/lib/llvm-*/lib/clang/*/amdgcn/bitcode)
 
 objects = $(patsubst $(root)/%.cpp,%.o,$(wildcard $(addprefix $(root)/,$1)))
-builtin := $(call objects,src/builtin/*.cpp)
+builtin := $(call objects,src/program/*/*.cpp)
 simulator := $(call objects,tests/simulator/gpu/*.cpp tests/simulator/runtime/*.cpp)
 support := tests/support/main.o src/compiled/implementation.o
 

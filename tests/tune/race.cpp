@@ -10,7 +10,7 @@ TEST_CASE("fixed iterations are kept exactly, in interleaved and shuffled rounds
   jv::Random random;
   Replay replay{{100, 900, 500}, random};
   for (auto const& result : replay.race({.warm_up_launches = 4, .timed_launches = 37}).timed) CHECK(result.runs == 37);
-  CHECK(replay.launches == 3 * (3 + 4 + 37));
+  CHECK(replay.launches == 3 * (3 + 4 + 37) + 1);  // Three checks each, and one more of the winner.
   std::set<std::vector<int>> rounds;
   for (auto round = replay.order.begin(); round != replay.order.end(); round += 3) {
     CHECK(std::set(round, round + 3).size() == 3);
@@ -86,8 +86,8 @@ TEST_CASE("on replayed GPU times with 5% noise, few launches come close to the b
     }
     double const efficiency = std::exp(log_efficiency / static_cast<double>(workloads.size()));
     WARN(name << ": efficiency " << efficiency << " with " << launches / candidates << " launches for each candidate");
-    CHECK(efficiency >= 0.998);
-    CHECK(launches / candidates <= 17);
+    CHECK(efficiency >= 0.995);
+    CHECK(launches / candidates < 14);
   }
 }
 

@@ -10,7 +10,7 @@ namespace jarnevon {
 
 namespace detail {
 
-/// A generated header states the version that it was written for.
+/// The headers that the first release generated check this.
 inline constexpr int packed_version = 1;
 
 }  // namespace detail

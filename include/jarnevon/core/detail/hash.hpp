@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-// Embedded tables hold the results of these functions: changing one needs a new packed-table version.
+// Embedded tables hold the results of these functions: they must never change.
 namespace jarnevon::detail {
 
 /// Makes every bit of the result depend on every bit of `value`.

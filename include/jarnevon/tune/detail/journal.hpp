@@ -39,10 +39,18 @@ class Journal {
     auto const rows_in_file = read.table.rows().size();
     read.table.normalize();
     is_untidy_ = read.table.rows().size() != rows_in_file || !read.malformed.empty();
+    annotated_ = read.table;
+    annotated_.remove_if([](Row const& row) { return row.extra.empty(); });
     return std::move(read.table);
   }
 
-  Result<void> add(Table const& rows) {
+  Result<void> add(Table const& measured) {
+    Table rows;
+    for (auto row : measured.rows()) {
+      for (auto const& old : annotated_.rows_of(row))
+        row.extra = old.candidate == row.candidate ? old.extra : row.extra;
+      rows.add(row);
+    }
     pending_.add(rows);
     if (header_.empty() || Clock::now() >= next_rewrite_) return rewrite();
     std::string lines;
@@ -89,12 +97,8 @@ class Journal {
     std::vector<Row> changed;
     table.remove_if([&](Row const& old) {
       if (auto const found = fresh.find(old.identity()); found != fresh.end()) {
-        if (!replaces(found->second, old)) {
-          fresh.erase(found);
-        } else {
-          found->second.extra = old.extra;
-          return true;
-        }
+        if (replaces(found->second, old)) return true;
+        fresh.erase(found);
       }
       // A margin holds only against the times of the race that gave it.
       if (old.margin_us == 0 || !raced.contains(old.problem())) return false;
@@ -106,7 +110,8 @@ class Journal {
   }
 
   std::string path_;
-  Table pending_;  ///< The rows that were added since the last rewrite, in order.
+  Table annotated_;  ///< The rows with cells in columns of the user's own, which a new measurement keeps.
+  Table pending_;    ///< The rows that were added since the last rewrite, in order.
   std::optional<std::vector<Cutoff>> summary_;
   bool is_untidy_ = false;  ///< A run that was killed has left replaced rows in the file.
   std::string header_;      ///< As the last rewrite left it.

@@ -8,7 +8,7 @@
 #include <jarnevon/core/detail/operation_info.hpp>
 #include <jarnevon/table/detail/lookup/sheet.hpp>
 
-// Classes as data, loaded or embedded. class_features.hpp and class_forest.hpp read them.
+// Classes as data, loaded or embedded. features.hpp and forest.hpp read them.
 namespace jarnevon::detail {
 
 /// One value that was measured for a symbolic input.

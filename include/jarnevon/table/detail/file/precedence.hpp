@@ -42,12 +42,11 @@ constexpr int evidence_of(RowStatus status) {
 /// order gives one result. docs/tables.md lists its steps.
 inline bool supersedes(Row const& left, Row const& right) {
   auto const before_toolchain = [](Row const& row) {
-    return std::tuple{!row.doubtful, row.revision, evidence_of(row.status)};
+    return std::tuple{!row.doubtful, row.revision, evidence_of(row.status), !row.is_provisional()};
   };
   auto const after_toolchain = [](Row const& row) {
     return std::tuple{row.status == RowStatus::wrong,
                       row.status,
-                      !row.is_provisional(),
                       row.runs,
                       -row.time_us,
                       -row.spread_us,

@@ -6,10 +6,10 @@
 #include <jarnevon/ops/gemm/gemm.hpp>
 #include <jarnevon/tune/tunable.hpp>
 
-#include "blas_handle.hpp"
-#include "builtin.hpp"
-#include "gemm_problem.hpp"
-#include "limits.hpp"
+#include "program/gemm/blas_handle.hpp"
+#include "program/gemm/problem.hpp"
+#include "program/limits.hpp"
+#include "program/operations.hpp"
 
 namespace jarnevon {
 

@@ -1,5 +1,5 @@
 #include <jarnevon/cli/main.hpp>
 
-#include "builtin/builtin.hpp"
+#include "program/operations.hpp"
 
 int main(int argc, char** argv) { return jarnevon::cli::main(argc, argv, jarnevon::builtin::operations()); }

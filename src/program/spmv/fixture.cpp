@@ -10,9 +10,9 @@
 #include <jarnevon/ops/spmv/spmv.hpp>
 #include <jarnevon/tune/tunable.hpp>
 
-#include "builtin.hpp"
-#include "generated_matrix.hpp"
-#include "limits.hpp"
+#include "program/limits.hpp"
+#include "program/operations.hpp"
+#include "program/spmv/generated_matrix.hpp"
 
 namespace jarnevon::builtin {
 namespace {

@@ -12,8 +12,8 @@
 #include <jarnevon/tune/fixture.hpp>
 #include <jarnevon/tune/random.hpp>
 
-#include "limits.hpp"
-#include "reference_dft.hpp"
+#include "program/fft/reference_dft.hpp"
+#include "program/limits.hpp"
 
 namespace jarnevon::builtin {
 

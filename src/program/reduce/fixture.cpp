@@ -6,8 +6,8 @@
 #include <jarnevon/ops/reduce/reduce.hpp>
 #include <jarnevon/tune/tunable.hpp>
 
-#include "builtin.hpp"
-#include "limits.hpp"
+#include "program/limits.hpp"
+#include "program/operations.hpp"
 
 namespace jarnevon::builtin {
 namespace {

@@ -5,8 +5,8 @@
 #include <jarnevon/ops/fft/fft.hpp>
 #include <jarnevon/tune/tunable.hpp>
 
-#include "builtin.hpp"
-#include "fft_problem.hpp"
+#include "program/fft/problem.hpp"
+#include "program/operations.hpp"
 
 namespace jarnevon::builtin {
 namespace {

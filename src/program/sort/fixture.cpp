@@ -9,8 +9,8 @@
 #include <jarnevon/ops/sort/sort.hpp>
 #include <jarnevon/tune/tunable.hpp>
 
-#include "builtin.hpp"
-#include "limits.hpp"
+#include "program/limits.hpp"
+#include "program/operations.hpp"
 
 namespace jarnevon::builtin {
 namespace {
