@@ -1,4 +1,5 @@
 # A stand-in for libamdhip64 that runs gfx90a and gfx942 machine code. `bin/simulate COMMAND` runs a command with it.
+find_package(hip CONFIG REQUIRED)
 string(REGEX MATCH "^[0-9]+" clang_major "${CMAKE_CXX_COMPILER_VERSION}")
 find_program(JARNEVON_OBJDUMP NAMES llvm-objdump-${clang_major} llvm-objdump HINTS "${hip_INCLUDE_DIR}/../llvm/bin" REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
@@ -28,8 +29,9 @@ target_link_options(jarnevon_simulator PRIVATE "LINKER:--version-script=${CMAKE_
 set_target_properties(jarnevon_simulator PROPERTIES OUTPUT_NAME amdhip64 SOVERSION ${hip_VERSION_MAJOR} UNITY_BUILD ON
                       UNITY_BUILD_BATCH_SIZE 0)
 
-file(GENERATE OUTPUT "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/simulate" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE CONTENT
-     "#!/bin/sh\nLD_LIBRARY_PATH='$<TARGET_FILE_DIR:jarnevon_simulator>' exec \"$@\"\n")
+file(GENERATE OUTPUT "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/simulate"
+     CONTENT "#!/bin/sh\nLD_LIBRARY_PATH='$<TARGET_FILE_DIR:jarnevon_simulator>' exec \"$@\"\n"
+     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 
 set(simulate "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/simulate")
 jarnevon_add_test(simulator KERNEL_SOURCES strictness.cpp)
