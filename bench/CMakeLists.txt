@@ -2,6 +2,9 @@ include_directories("${PROJECT_SOURCE_DIR}/src")
 add_executable(bench_cold_start cold_start.cpp)
 target_link_libraries(bench_cold_start PRIVATE jarnevon::core)
 
+add_executable(bench_online online.cpp)
+target_link_libraries(bench_online PRIVATE jarnevon::tools)
+
 if(JARNEVON_BUILD_BENCHMARKS)
   add_subdirectory(gpu)
 endif()

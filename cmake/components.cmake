@@ -3,9 +3,11 @@ include_guard(GLOBAL)
 
 # jarnevon_use(<component>...) defines jarnevon::<component>. docs/cmake.md lists the components.
 function(jarnevon_use)
-  if("optimize" IN_LIST ARGN)
-    list(PREPEND ARGN optimize)  # Before tools and cli, which gain parts from it.
-  endif()
+  foreach(addition optimize search formats)
+    if(addition IN_LIST ARGN)
+      list(PREPEND ARGN ${addition})  # Before tools and cli, which gain parts from it.
+    endif()
+  endforeach()
   foreach(component IN LISTS ARGN)
     if(NOT COMMAND _jarnevon_define_${component})
       message(FATAL_ERROR "jarnevon has no component '${component}'")
@@ -104,6 +106,16 @@ function(_jarnevon_define_ops)
   target_link_libraries(jarnevon_ops INTERFACE ${primitives})
 endfunction()
 
+# With a HIP compiler this is only the backend, so a project may link it in every build.
+function(_jarnevon_define_hip_on_cpu)
+  _jarnevon_extend(backend hip_on_cpu)
+  if(NOT JARNEVON_BACKEND STREQUAL "hip")
+    # Before a real HIP in /usr/include, which a plain compiler cannot use.
+    target_include_directories(jarnevon_hip_on_cpu INTERFACE "${JARNEVON_INCLUDE_DIR}/jarnevon/backend/hip_on_cpu")
+    target_compile_options(jarnevon_hip_on_cpu INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-unknown-pragmas>)
+  endif()
+endfunction()
+
 function(_jarnevon_define_tune)
   _jarnevon_extend(backend tune)
 endfunction()
@@ -166,24 +178,66 @@ function(_jarnevon_define_tools)
     decide/decide decide/rank
     evaluate/evaluate
     fit/fit
-    import/bench_log import/gemm_log import/import import/tuner_json
+    import/bench_log import/gemm_log import/import import/moe_json import/timing_csv import/triton_cache import/tuner_json
     report/report
-    shapes/demand shapes/profiles shapes/subject shapes/summary
+    search/points search/refining_searcher
+    shapes/demand shapes/profiles shapes/ranges shapes/shape_picker shapes/subject shapes/summary
     tables/check tables/contents tables/files
-    tune/campaign tune/checked_race tune/lineup tune/tune tune/worker)
+    tune/campaign tune/checked_race tune/lineup tune/search_run tune/stations/kernel_cache tune/stations/worker tune/tune)
   target_include_directories(jarnevon_tools PUBLIC "${JARNEVON_SOURCE_DIR}")
   # The tools that need a solver come with `optimize`.
   if(TARGET jarnevon::optimize)
     _jarnevon_add_sources(tools plan/graph_file prune/problems prune/prune)
     target_link_libraries(jarnevon_tools PRIVATE jarnevon::optimize)
   endif()
+  foreach(addition search formats)
+    _jarnevon_give_tools(${addition})
+  endforeach()
+endfunction()
+
+# The tools may be defined before or after a component that adds to them.
+function(_jarnevon_give_tools addition)
+  if(TARGET jarnevon_tools AND TARGET jarnevon_${addition})
+    string(TOUPPER JARNEVON_${addition} macro)
+    target_link_libraries(jarnevon_tools PRIVATE jarnevon_${addition})
+    target_compile_definitions(jarnevon_tools PRIVATE ${macro})
+  endif()
+endfunction()
+
+# The model behind a search of large spaces.
+function(_jarnevon_define_search)
+  _jarnevon_find(Eigen3 3.4 CONFIG)
+  _jarnevon_add_library(search search/model_searcher)
+  target_link_libraries(jarnevon_search PRIVATE Eigen3::Eigen)
+  target_compile_options(jarnevon_search PRIVATE -O2)  # Unoptimised, Eigen is a hundred times as slow.
+  target_compile_definitions(jarnevon_search PRIVATE NDEBUG)
+endfunction()
+
+# Gzipped and YAML input for `import`.
+function(_jarnevon_define_formats)
+  _jarnevon_find(ZLIB)
+  _jarnevon_find(yaml-cpp CONFIG)
+  _jarnevon_add_library(formats import/gzip import/profile_yaml)
+  target_link_libraries(jarnevon_formats PRIVATE ZLIB::ZLIB yaml-cpp)
+  target_compile_options(jarnevon_formats PRIVATE -O0)
+endfunction()
+
+function(_jarnevon_add_library addition)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${JARNEVON_SOURCE_DIR}/tools/\\1.cpp" OUTPUT_VARIABLE sources)
+  add_library(jarnevon_${addition} STATIC EXCLUDE_FROM_ALL ${sources})
+  _jarnevon_plain_cxx(jarnevon_${addition})
+  set_target_properties(jarnevon_${addition} PROPERTIES UNITY_BUILD ON POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(jarnevon_${addition} PRIVATE -fexceptions -frtti)
+  target_include_directories(jarnevon_${addition} PRIVATE "${JARNEVON_SOURCE_DIR}")
+  target_link_libraries(jarnevon_${addition} PRIVATE jarnevon::core)
+  _jarnevon_give_tools(${addition})
 endfunction()
 
 function(_jarnevon_define_cli)
   _jarnevon_find(CLI11 CONFIG)
   _jarnevon_find(nlohmann_json CONFIG)
   jarnevon_use(tools)
-  set(commands embed evaluate explain fit import profile rank report run table table_check tune)
+  set(commands embed evaluate explain export fit import profile rank report run table table_check tune)
   if(TARGET jarnevon::optimize)
     list(APPEND commands prune schedule)
   endif()

@@ -14,7 +14,7 @@ write_basic_package_version_file(package/jarnevon-config-version.cmake COMPATIBI
 install(DIRECTORY include/jarnevon DESTINATION "${include_dir}" COMPONENT library)
 install(DIRECTORY src/cli src/compiled src/embed src/tools DESTINATION "${source_dir}" COMPONENT library)
 install(DIRECTORY cmake/ "${PROJECT_BINARY_DIR}/package/" DESTINATION "${cmake_dir}" COMPONENT library
-        FILES_MATCHING PATTERN "*.cmake" PATTERN development.cmake EXCLUDE PATTERN install.cmake EXCLUDE)
+        FILES_MATCHING PATTERN "*.cmake" PATTERN record_command.sh PATTERN development.cmake EXCLUDE PATTERN install.cmake EXCLUDE)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/jarnevon" COMPONENT library)
 if(TARGET jarnevon)
   install(TARGETS jarnevon COMPONENT program OPTIONAL)

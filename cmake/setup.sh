@@ -21,9 +21,8 @@ install_packages() {
   $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null
 }
 
-# CBC names zlib in its link line, but its package does not depend on it.
 program_packages="g++ cmake ninja-build pkgconf libboost-dev libboost-context-dev libcli11-dev nlohmann-json3-dev
-  coinor-libcbc-dev zlib1g-dev"
+  coinor-libcbc-dev zlib1g-dev libeigen3-dev libyaml-cpp-dev"
 hip_packages="hipcc libamdhip64-dev librocprim-dev"
 standard_rocm=/opt/rocm
 

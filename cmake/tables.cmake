@@ -4,16 +4,35 @@
 # jarnevon_add_table(<target> TUNER <tuner> SHAPES <file> [OPERATION <name>] [HOT <percent>] [TUNE_OPTIONS <option>...]
 #                    [FIT] [NAME <variable>] [HEADER <name>] [TABLE_VARIABLE <variable>])
 # Either may have, with TUNER: KEEP <count> [PRUNE_OPTIONS <option>...]
+# RANGES <field=values>... may stand for SHAPES, and TUNER_SOURCE <source> [SEARCH <header>] for TUNER.
 #
 # Gives <target> a header that holds a table as constexpr data: a checked-in table, or one measured during the build.
 function(jarnevon_add_table target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "FIT" "TABLE;TUNER;SHAPES;OPERATION;HOT;NAME;HEADER;TABLE_VARIABLE;KEEP"
-                        "TUNE_OPTIONS;PRUNE_OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FIT" "TABLE;TUNER;SHAPES;OPERATION;HOT;NAME;HEADER;TABLE_VARIABLE;KEEP;TUNER_SOURCE;SEARCH"
+                        "TUNE_OPTIONS;PRUNE_OPTIONS;RANGES")
   _jarnevon_check_arguments(jarnevon_add_table)
+  if(DEFINED arg_RANGES AND DEFINED arg_SHAPES)
+    message(FATAL_ERROR "jarnevon_add_table takes SHAPES or RANGES, but not both")
+  elseif(DEFINED arg_RANGES)
+    set(arg_SHAPES "")
+  endif()
+  if(DEFINED arg_TUNER_SOURCE AND TARGET ${target})
+    if(DEFINED arg_KEEP)
+      jarnevon_use(optimize)
+    endif()
+    if(NOT DEFINED arg_TUNER)
+      set(arg_TUNER ${target}_tuner)
+    endif()
+    set(search "")
+    _jarnevon_append_option(search SEARCH arg_SEARCH)
+    jarnevon_add_tuner(${arg_TUNER} "${arg_TUNER_SOURCE}" FOR ${target} ${search})
+  elseif(DEFINED arg_SEARCH)
+    message(FATAL_ERROR "jarnevon_add_table: SEARCH goes with TUNER_SOURCE")
+  endif()
   if(NOT TARGET ${target})
     message(FATAL_ERROR "jarnevon_add_table: there is no target '${target}'")
   elseif((DEFINED arg_TABLE AND DEFINED arg_SHAPES) OR NOT (DEFINED arg_TABLE OR DEFINED arg_SHAPES))
-    message(FATAL_ERROR "jarnevon_add_table needs either TABLE, or TUNER and SHAPES")
+    message(FATAL_ERROR "jarnevon_add_table needs either TABLE, or TUNER and SHAPES or RANGES")
   elseif(DEFINED arg_TABLE AND (DEFINED arg_OPERATION OR DEFINED arg_HOT OR DEFINED arg_TUNE_OPTIONS))
     message(FATAL_ERROR "jarnevon_add_table: OPERATION, HOT and TUNE_OPTIONS go with SHAPES, not with TABLE")
   elseif((DEFINED arg_SHAPES OR arg_FIT OR DEFINED arg_KEEP) AND NOT TARGET "${arg_TUNER}")
@@ -109,9 +128,15 @@ endmacro()
 # The journal outlives an interrupted build and a new list of shapes, so only what is missing is measured. A new tuner
 # may hold other kernels under the same ids, so it starts afresh.
 function(_jarnevon_measure output)
-  cmake_path(ABSOLUTE_PATH arg_SHAPES)
   set(journal "${output}.journal")
-  set(options ${arg_OPERATION} --profile "${arg_SHAPES}" ${arg_TUNE_OPTIONS})
+  if(DEFINED arg_RANGES)
+    set(options ${arg_OPERATION} ${arg_RANGES} ${arg_TUNE_OPTIONS})
+    set(arg_SHAPES "${output}.ranges")
+    file(CONFIGURE OUTPUT "${arg_SHAPES}" CONTENT "@arg_RANGES@\n" @ONLY)
+  else()
+    cmake_path(ABSOLUTE_PATH arg_SHAPES)
+    set(options ${arg_OPERATION} --profile "${arg_SHAPES}" ${arg_TUNE_OPTIONS})
+  endif()
   _jarnevon_append_option(options --hot arg_HOT)
   file(CONFIGURE OUTPUT "${output}.options" CONTENT "@arg_TUNE_OPTIONS@\n" @ONLY)
   add_custom_command(

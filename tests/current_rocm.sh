@@ -23,7 +23,7 @@ if [[ ! -e $root/etc/debian_version ]]; then
   fi
 fi
 packages=(clang-21 hipcc libamdhip64-dev librocprim-dev g++ cmake make ninja-build git pkgconf libboost-dev
-  libboost-context-dev libcli11-dev nlohmann-json3-dev libcatch2-dev coinor-libcbc-dev zlib1g-dev)
+  libboost-context-dev libcli11-dev nlohmann-json3-dev libcatch2-dev coinor-libcbc-dev zlib1g-dev libeigen3-dev libyaml-cpp-dev)
 if ! chroot "$root" dpkg -s "${packages[@]}" &>/dev/null; then
   chroot "$root" apt-get update
   DEBIAN_FRONTEND=noninteractive chroot "$root" apt-get install -y --no-install-recommends "${packages[@]}"

@@ -13,6 +13,7 @@
 #include "baselines.hpp"
 #include "comparison.hpp"
 #include "tools/tune/campaign.hpp"
+#include "tools/tune/stations/worker.hpp"
 
 namespace bench {
 
@@ -25,7 +26,7 @@ class Session {
     if (!table_path.empty()) jv::detail::or_throw(journal_.emplace(table_path).open());
   }
 
-  jv::Device const& device() const { return tuner_.device(); }
+  jv::Device device() const { return tuner_.device(); }
   jv::detail::Platform const& platform() const { return operations_.front().platform; }
   int faults() const { return faults_; }
 
@@ -50,7 +51,7 @@ class Session {
       auto measured = result.timed;
       measured.insert(measured.end(), result.failed.begin(), result.failed.end());
       if (journal_) {
-        jv::detail::ProblemRows const rows{info, to_string(device()), format_workload(info.fields, problem.words),
+        jv::detail::ProblemRows const rows{info, tuner_.device_name(), format_workload(info.fields, problem.words),
                                            platform().toolchain()};
         jv::detail::Table fresh;
         for (auto const& measurement : measured) rows.add(fresh, measurement);

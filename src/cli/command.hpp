@@ -54,6 +54,9 @@ void add_choice(CLI::App& app, std::string const& flag, Target& target, std::vec
       ->transform(CLI::IsMember(names, CLI::ignore_case).description(""));
 }
 
+inline constexpr char const* borrow_help =
+    "Let other devices' measurements serve: architecture, vendor, or a device's name";
+
 /// The options that put requirements on a call.
 struct RequirementOptions {
   std::optional<std::size_t> max_workspace_bytes;
@@ -79,6 +82,7 @@ struct RequirementOptions {
 void add_embed(CLI::App& app, Console& console);
 void add_evaluate(CLI::App& app, Console& console);
 void add_explain(CLI::App& app, Console& console);
+void add_export(CLI::App& app, Console& console);
 void add_fit(CLI::App& app, Console& console);
 void add_import(CLI::App& app, Console& console);
 void add_profile(CLI::App& app, Console& console);

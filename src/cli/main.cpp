@@ -13,8 +13,8 @@ namespace jarnevon::cli {
 namespace {
 
 void add_commands(CLI::App& app, Console& console) {
-  for (auto const add : {add_explain, add_run, add_tune, add_table, add_profile, add_import, add_fit, add_rank,
-                         add_evaluate, add_embed}) {
+  for (auto const add : {add_explain, add_run, add_tune, add_table, add_profile, add_import, add_export, add_fit,
+                         add_rank, add_evaluate, add_embed}) {
     add(app, console);
   }
 #ifdef JARNEVON_OPTIMIZE

@@ -1,4 +1,4 @@
-jarnevon_use(blas ops optimize cli)
+jarnevon_use(blas ops optimize search formats cli)
 
 add_library(jarnevon_builtin STATIC)
 target_include_directories(jarnevon_builtin PUBLIC "${PROJECT_SOURCE_DIR}/src")

@@ -27,7 +27,7 @@ TEST_CASE("explain gives the decision and every candidate") {
   CHECK(json["score"] == json["candidates"][0]["score"]);
   CHECK(json["details"]["rows_per_workgroup"] ==
         json["details"]["workgroup_size"].get<int>() / json["details"]["lanes"].get<int>());
-  CHECK(json["candidates"].size() == jv::builtin::spmv_tunable().operation->candidates.size());
+  CHECK(json["candidates"].size() == jv::builtin::spmv_tunable().operation->candidates().size());
   CHECK_THAT(json.dump(), test::contains("it needs more lanes than a subgroup has"));
   CHECK(succeed({"explain", "reduce", "n=99999", "--determinism", "any-table", "--json"}).json()["id"] ==
         "fixed-order");

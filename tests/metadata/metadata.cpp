@@ -34,7 +34,7 @@ std::vector<std::string> workloads_of(std::string_view operation) {
       {"fft", {{"type=f32", "type=f64"}, {"n=64", "n=1024;batch=3", "n=8192"}}},
       {"sort", {{"type=u32", "type=f64;value_bytes=4"}, {"n=100", "n=20000"}}},
       {"gemm",
-       {{"type=f16", "type=f32", "type=f64"},
+       {{"type=f16", "type=bf16", "type=f32", "type=f64"},
         {"m=64;n=64;k=16", "m=32;n=32;k=2048", "m=1;n=64;k=1024", "m=64;n=4;k=1024", "m=64;n=1;k=64;trans_a=true"}}}};
   List workloads;
   for (auto const& type : axes.at(operation).types) {
@@ -124,7 +124,7 @@ TEST_CASE("each candidate's lds_bytes is the most that a kernel it launches has"
     for (auto const& workload : workloads_of(tunable.operation->name)) {
       for (auto const& target : targets()) reached.merge(check_lds(tunable, workload, target.first));
     }
-    for (auto const& candidate : tunable.operation->candidates) {
+    for (auto const& candidate : tunable.operation->candidates()) {
       INFO("no workload reaches " << candidate.id);
       CHECK((reached.contains(candidate.id) || jv::builtin::is_vendor_library(candidate.id)));
     }

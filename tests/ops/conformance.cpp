@@ -34,7 +34,7 @@ void check_selection(OperationInfo const& operation, Query const& query) {
 
   // Pruning keeps only the general candidates for certain, so they must cover whatever the full set covers.
   std::vector<std::uint8_t> not_general;
-  for (auto const& candidate : operation.candidates) not_general.push_back(candidate.general ? 0 : 1);
+  for (auto const& candidate : operation.candidates()) not_general.push_back(candidate.general ? 0 : 1);
   for (auto const determinism : {jv::Determinism::none, jv::Determinism::run_to_run, jv::Determinism::any_table}) {
     CHECK(operation.scorer.best({query.words, query.device, {.determinism = determinism}}, {}).index !=
           jv::detail::no_candidate);
@@ -92,7 +92,7 @@ std::set<std::string> check_workloads(jv::Tunable const& tunable, std::vector<st
 void check_conformance(jv::Tunable const& tunable, std::vector<std::string> const& workloads) {
   auto const ran = check_workloads(tunable, workloads);
   if (tunable.platform.is_gpu) return;  // One GPU has one subgroup size and one vendor.
-  for (auto const& candidate : tunable.operation->candidates) {
+  for (auto const& candidate : tunable.operation->candidates()) {
     CAPTURE(candidate.id);
     CHECK((ran.contains(std::string{candidate.id}) || jv::builtin::is_vendor_library(candidate.id)));
   }

@@ -57,7 +57,7 @@ TEST_CASE("gemm conforms", "[gemm]") {
        "m=129;n=31;k=9;trans_a=true;trans_b=true", "m=127;n=65;k=15;type=f16;alignment=2",
        "m=66;n=34;k=18;batch=2;trans_a=true;trans_b=true;type=f64;blas=true", "m=33;n=63;k=7;type=f64;alignment=8",
        "m=32;n=32;k=16;alignment=4", "m=4;n=292;k=8", "m=28;n=33;k=140", "m=37;n=3;k=521", "m=2;n=36;k=516;type=f64",
-       "m=1;n=40;k=515;trans_b=true;type=f16"});
+       "m=1;n=40;k=515;trans_b=true;type=f16", "m=36;n=4;k=260;type=bf16"});
 }
 
 TEST_CASE("a sample of real models' GEMM shapes verifies", "[gemm][data]") {

@@ -139,7 +139,8 @@ TEST_CASE("spmv scales by alpha and beta, and ignores y when beta is 0") {
 }
 
 jv::Result<jv::CsrMatrix> parse(std::string const& kind, std::string const& body) {
-  return jv::detail::MatrixMarketReader{"%%MatrixMarket matrix coordinate " + kind + "\n" + body, "m.mtx"}.read();
+  return jv::detail::MatrixMarketReader{"%%MatrixMarket matrix coordinate " + kind + "\n" + body, "m.mtx", 300'000'000}
+      .read();
 }
 
 TEST_CASE("Matrix Market symmetries are mirrored") {
@@ -163,7 +164,7 @@ TEST_CASE("a broken Matrix Market file gets its line and cause") {
   CHECK_THAT(parse("real general", "2 2 1\n1 1 1,5\n").error(),
              test::contains("m.mtx:3: the value '1,5' is not a number"));
   CHECK_THAT(parse("real symmetric", "2 3 0\n").error(), test::contains("must be square"));
-  CHECK_THAT(parse("real general", "999999999999 2 0\n").error(), test::contains("m.mtx:2: the number of rows"));
+  CHECK_THAT(parse("real general", "999999999999 2 0\n").error(), test::contains("m.mtx:2: the matrix has more rows"));
   CHECK_THAT(jv::read_matrix_market("no/such.mtx").error(), test::contains("no/such.mtx: No such file"));
 }
 

@@ -66,7 +66,7 @@ static_assert(jv::kept_in<Wide>({}).size() == 2001);
 
 TEST_CASE("an operation keeps the candidates that a table names, and its general ones") {
   std::vector<std::string_view> ids;
-  for (auto const& candidate : jv::detail::operation_info<Shipped>.candidates) ids.push_back(candidate.id);
+  for (auto const& candidate : jv::detail::operation_info<Shipped>.candidates()) ids.push_back(candidate.id);
   CHECK(ids ==
         std::vector<std::string_view>{"tile;m=1;n=1;offset=0;wide=false;order=early", second[0].id, first[0].id});
 

@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include <jarnevon/cli/main.hpp>
-#include <jarnevon/core/detail/catalog.hpp>
+#include <jarnevon/core/detail/operation/catalog.hpp>
 
 #include "../../bench/tile_times.hpp"
 #include "support/catch.hpp"

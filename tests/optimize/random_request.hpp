@@ -83,7 +83,7 @@ inline Request random_request(jv::Random& random) {
   }
   if (random.integer(0, 2) == 0) request.floor = random.real(0.4, 0.9);
   if (random.integer(0, 5) == 0) request.required = {"c"};
-  for (auto const& candidate : operation.candidates) {
+  for (auto const& candidate : operation.candidates()) {
     request.kernels.push_back({"own", static_cast<std::uint64_t>(random.integer(0, 900)), {std::string{candidate.id}}});
   }
   request.kernels.push_back({"shared", 500, {"b", "d", "g"}});

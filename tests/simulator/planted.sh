@@ -13,7 +13,7 @@ plant() {
 }
 plant include/jarnevon/backend/gpu/detail/api.hpp 's/__shfl_down(word, distance)/__shfl_down(word, distance, 32)/'
 plant include/jarnevon/backend/gpu/detail/streams.hpp 's/JARNEVON_API(StreamWaitEvent)(stream, handle_.get(), 0)/hipSuccess/'
-HIP_PLATFORM=amd "$hipcc" -std=c++20 -O0 -Xarch_device -O1 -w --offload-arch=gfx90a -Iinclude -I"$root/tests" -DJARNEVON_CATCH_MAJOR=$4 \
+HIP_PLATFORM=amd "$hipcc" -std=c++20 -O0 -Xarch_device -O3 -w --offload-arch=gfx90a -Iinclude -I"$root/tests" -DJARNEVON_CATCH_MAJOR=$4 \
   -DCATCH_CONFIG_FAST_COMPILE -x hip "$root/tests/backend/backend.cpp" -x none "${@:5}" -o planted
 for test in '*vocabulary*' '*missing event*'; do
   ! "$simulate" ./planted "$test" >out 2>&1 || fail "the fault passed $test"

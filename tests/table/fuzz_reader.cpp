@@ -20,7 +20,7 @@ void look_up_last_row(Table const& table) {
   auto const& row = table.rows().back();
   ImportedOperation const operation{table, row.operation, row.device};
   auto const words = parse_workload(operation.info().fields, row.workload);
-  std::vector<std::uint8_t> scratch(operation.info().candidates.size());
+  std::vector<std::uint8_t> scratch(operation.info().candidates().size());
   if (words) static_cast<void>(Lookup{operation.info(), row.device, {&packed, 1}}.choose({*words, {}}, scratch));
 }
 

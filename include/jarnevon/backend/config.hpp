@@ -1,5 +1,7 @@
 #pragma once
 
+#include <jarnevon/core/detail/language.hpp>
+
 // The compiler picks the backend: hipcc and `clang -x hip` get `hip`, nvcc gets `cuda`, and any other gets `host`.
 #if defined(__HIP__)
 #define JARNEVON_BACKEND hip

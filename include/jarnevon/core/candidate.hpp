@@ -41,10 +41,31 @@ constexpr std::int64_t parameter_number(T const& value) {
   }
 }
 
+template <class T>
+constexpr T parameter_of(std::int64_t number) {
+  if constexpr (is_one_of<T>) {
+    return {static_cast<std::size_t>(number)};
+  } else {
+    return static_cast<T>(number);
+  }
+}
+
+template <class T>
+concept Named = requires { std::string_view{T::name}; };
+
+template <class Strategy>
+constexpr std::string_view strategy_name() {
+  if constexpr (Named<Strategy>) {
+    return std::string_view{Strategy::name};
+  } else {
+    return "config";
+  }
+}
+
 template <class Strategy>
 constexpr FixedText<max_id_length> spell_id(Strategy const& config) {
   FixedText<max_id_length> id;
-  id << std::string_view{Strategy::name};
+  id << strategy_name<Strategy>();
   for_each_member(config, [&](std::string_view name, auto const& value) {
     id << ';' << name << '=';
     if (auto const symbol = parameter_symbol(value); symbol.empty()) {

@@ -8,8 +8,9 @@
 
 #include <jarnevon/core/candidate.hpp>
 #include <jarnevon/core/detail/field.hpp>
-#include <jarnevon/core/detail/misspelt.hpp>
-#include <jarnevon/core/detail/unlisted.hpp>
+#include <jarnevon/core/detail/operation/misspelt.hpp>
+#include <jarnevon/core/detail/operation/preference.hpp>
+#include <jarnevon/core/detail/operation/unlisted.hpp>
 #include <jarnevon/core/details.hpp>
 #include <jarnevon/core/device.hpp>
 #include <jarnevon/core/requirements.hpp>
@@ -20,9 +21,6 @@ namespace jarnevon {
 
 namespace detail {
 
-template <class T>
-concept Named = requires { std::string_view{T::name}; };
-
 template <class S, class W>
 concept Scores = requires(S const s, W const w, Device const d) {
   { s.score(w, d) } -> std::same_as<Score>;
@@ -31,6 +29,11 @@ concept Scores = requires(S const s, W const w, Device const d) {
 template <class S, class W>
 concept ChecksSupport = requires(S const s, W const w, Device const d) {
   { s.supports(w, d) } -> std::same_as<Support>;
+};
+
+template <class S, class W>
+concept LacksSomeKernels = requires(S const s, W const w) {
+  { s.has_kernel(w) } -> std::same_as<bool>;
 };
 
 template <class S, class W>
@@ -70,6 +73,8 @@ template <class Op>
 concept OffersFeatures = Reflected<FeaturesOf<Op>> && all_have_words(MembersOf<FeaturesOf<Op>>{}) &&
                          MembersOf<FeaturesOf<Op>>::count <= max_fields;
 
+inline constexpr std::size_t max_candidates = 65536;
+
 // Each check below is reached only if the earlier ones hold, so a malformed operation gets one message. An optional
 // member with the wrong signature is an error too: ignoring a `supports` would launch kernels that cannot run.
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -81,14 +86,15 @@ concept OffersFeatures = Reflected<FeaturesOf<Op>> && all_have_words(MembersOf<F
 // NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
-template <class S, class W, bool Diagnose>
+template <class S, class W, bool Diagnose, bool IsPreferred = false>
 constexpr bool check_strategy() {
-  JARNEVON_DEMAND(Named<S>, "a strategy needs `static constexpr std::string_view name`")
+  JARNEVON_DEMAND(IsPreferred || Named<S>, "a strategy needs `static constexpr std::string_view name`")
   JARNEVON_DEMAND(Reflected<S>, "a strategy needs BOOST_HANA_ADAPT_STRUCT")
   JARNEVON_DEMAND(lists_every_member<S>(MembersOf<S>{}), "BOOST_HANA_ADAPT_STRUCT must list every member of a strategy, once")
   JARNEVON_DEMAND(all_parameters(MembersOf<S>{}),
                   "a strategy's members must be integers, bools, OneOf types, or enums with JARNEVON_ADAPT_ENUM")
-  JARNEVON_DEMAND((Scores<S, W>), "a strategy needs `Score score(Workload const&, Device const&) const`")
+  JARNEVON_DEMAND((Scores<S, W> || (IsPreferred && !requires { &S::score; })),
+                  "a strategy needs `Score score(Workload const&, Device const&) const`, unless the operation has `prefer`")
   JARNEVON_DEMAND((ChecksSupport<S, W> || !requires { &S::supports; }),
                   "a strategy's `supports` must be `Support supports(Workload const&, Device const&) const`")
   JARNEVON_DEMAND((UsesWorkspace<S, W> || !requires { &S::workspace_bytes; }),
@@ -120,9 +126,9 @@ constexpr bool check_workload() {
   }
 }
 
-template <class W, bool Diagnose, class... Families>
+template <class Op, bool Diagnose, class... Families>
 constexpr bool check_strategies(std::type_identity<Space<Families...> const>) {
-  return (check_strategy<typename Families::Strategy, W, Diagnose>() && ...);
+  return (check_strategy<typename Families::Strategy, typename Op::Workload, Diagnose, Prefers<Op>>() && ...);
 }
 
 template <class Op, bool Diagnose>
@@ -130,15 +136,17 @@ constexpr bool check_operation() {
   JARNEVON_DEMAND(Named<Op>, "an operation needs `static constexpr std::string_view name`")
   JARNEVON_DEMAND(requires { typename Op::Workload; }, "an operation needs `using Workload = ...`")
   JARNEVON_DEMAND(requires { requires is_space<std::remove_cv_t<decltype(Op::candidates)>>; },
-                  "an operation needs `static constexpr auto candidates`, made by grid(), only() or join()")
+                  "an operation needs `static constexpr auto candidates`, made by space(), grid(), only() or join()")
   JARNEVON_DEMAND(Op::candidates.size() > 0, "the operation's filters leave no candidate")
   JARNEVON_DEMAND(ChecksWorkload<Op> || !requires { &Op::accepts; },
                   "an operation's `accepts` must be `static Support accepts(Workload const&)`")
   JARNEVON_DEMAND(OffersFeatures<Op> || !requires { &Op::features; },
                   "an operation's `features` must be static, take a Workload, and return a struct that could be one")
+  JARNEVON_DEMAND(Op::candidates.size() <= max_candidates,
+                  "an operation has at most 65,536 candidates; declare a larger space as its `search_space`")
   if constexpr (check_workload<typename Op::Workload, Diagnose>()) {
     if constexpr (Diagnose) warn_of_misspelt_operation_members<Op, typename Op::Workload>();
-    return check_strategies<typename Op::Workload, Diagnose>(std::type_identity<decltype(Op::candidates)>{});
+    return check_strategies<Op, Diagnose>(std::type_identity<decltype(Op::candidates)>{});
   } else {
     return false;
   }

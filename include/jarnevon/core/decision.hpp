@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include <jarnevon/core/detail/catalog.hpp>
+#include <jarnevon/core/detail/operation/catalog.hpp>
 
 namespace jarnevon {
 
@@ -36,9 +36,21 @@ class [[nodiscard]] Decision {
 
   constexpr explicit operator bool() const { return choice_.index != detail::no_candidate; }
 
-  /// Empty if there is no candidate.
+  /// Empty if there is no candidate. The text lasts until the process ends. If the operation reads parameters at run
+  /// time, the first call allocates its ids, and this is no constant expression.
   constexpr std::string_view id() const { return *this ? info()[choice_.index].id : std::string_view{}; }
   constexpr std::string_view strategy() const { return detail::strategy_of(id()); }
+
+  /// The chosen configuration, with the parameters that are read at run time. Name the strategy if there are several.
+  /// If there is no candidate, or it is of another strategy, every member has its default.
+  template <class Strategy = typename detail::CandidateAt<Op, 0>::Strategy>
+  JARNEVON_INLINE constexpr Strategy config() const {
+    if (!*this) return {};
+    return detail::Numbering<Op>::with_config(static_cast<std::size_t>(choice_.index), [](auto const& chosen) {
+      return detail::preferred_as<Strategy>(chosen).value_or(Strategy{});
+    });
+  }
+
   constexpr Source source() const { return choice_.source; }
 
   /// Higher is better, within one source. For a measured decision it is minus the time in nanoseconds.

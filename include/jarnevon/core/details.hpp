@@ -7,6 +7,8 @@
 #include <optional>
 #include <string_view>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon {
 
 /// A parameter of a candidate, or a figure derived from it.

@@ -53,6 +53,7 @@ struct Device {
   int l2_kib = 4 << 10;          ///< What one workgroup sees: one chiplet's share.
   int last_level_kib = 4 << 10;  ///< The largest cache, whole.
   int bandwidth_gb_s = 1000;     ///< Paper peak.
+  Architecture model = {};       ///< "h200", for a product whose key an earlier one has too. Otherwise empty.
 
   friend constexpr bool operator==(Device const&, Device const&) = default;
 };
@@ -63,6 +64,14 @@ constexpr FixedText<56> device_key(Device const& device) {
   FixedText<56> key;
   key << device.architecture.name() << "-cu" << std::int64_t{device.compute_units} << "-wave"
       << std::int64_t{device.subgroup_size};
+  return key;
+}
+
+/// The key of a device's own rows. It falls back on those of `device_key`.
+constexpr FixedText<80> own_key(Device const& device) {
+  FixedText<80> key;
+  key << device_key(device).view();
+  if (!device.model.name().empty()) key << '-' << device.model.name();
   return key;
 }
 

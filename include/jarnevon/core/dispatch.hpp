@@ -60,8 +60,8 @@ JARNEVON_INLINE constexpr decltype(auto) dispatch(Decision<Op, Edition> const& d
       detail::abort_dispatch(choice.reason);
     }
   }
-  return detail::with_index<detail::Catalog<Op>::count>(
-      static_cast<std::size_t>(choice.index),
+  return detail::with_index<detail::Catalog<Op>::kernels>(
+      detail::Numbering<Op>::kernel_of(static_cast<std::size_t>(choice.index)),
       [&](auto index) -> decltype(auto) { return visit(detail::CandidateAt<Op, decltype(index)::value>{}); });
 }
 

@@ -7,12 +7,14 @@
 #include <type_traits>
 
 #include <jarnevon/core/detail/attributes.hpp>
+#include <jarnevon/core/detail/global_scope.hpp>
 #include <jarnevon/core/detail/hash.hpp>
 #include <jarnevon/core/detail/text.hpp>
 
 /// Names the enumerators of `Enum` for ids, keys and command lines. Use it at global scope, like Hana's macro.
 /// Tables hold the names, so enumerators can be reordered and renumbered freely.
 #define JARNEVON_ADAPT_ENUM(Enum, ...)                                                \
+  JARNEVON_DEMAND_GLOBAL_SCOPE                                                        \
   template <>                                                                         \
   struct jarnevon::detail::EnumNames<Enum> {                                          \
     static constexpr auto list() {                                                    \

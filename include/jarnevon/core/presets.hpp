@@ -21,6 +21,7 @@ struct Product {
   int l2_mib;
   int last_level_mib;
   int matrix_fma;
+  Architecture model = {};
 };
 
 constexpr Device make_device(Device family, Product const& product) {
@@ -31,6 +32,7 @@ constexpr Device make_device(Device family, Product const& product) {
   family.l2_kib = product.l2_mib << 10;
   family.last_level_kib = product.last_level_mib << 10;
   family.matrix_fma_per_unit = product.matrix_fma;
+  family.model = product.model;
   return family;
 }
 
@@ -67,6 +69,13 @@ constexpr Device nvidia(int lds_kib, int fma_lanes) {
           .fma_lanes_per_unit = fma_lanes};
 }
 
+inline constexpr Device ada = [] {
+  auto device = nvidia(100, 128);
+  device.subgroups_per_simd = 12;
+  device.max_workgroups_per_unit = 24;
+  return device;
+}();
+
 /// The host backend poses as a small GPU, so that scorers exercise the same choices.
 constexpr Device host_device(int subgroup_size) {
   return make_device({.vendor = Vendor::host, .subgroup_size = subgroup_size}, {"host", 4, 1500, 64, 4, 4, 0});
@@ -84,13 +93,17 @@ inline constexpr Device mi210     = detail::make_device(detail::cdna,           
 inline constexpr Device mi250x    = detail::make_device(detail::cdna,             {"gfx90a",  110, 1700, 1638,  8,   8,   512});  // one die
 inline constexpr Device mi300a    = detail::make_device(detail::cdna3,            {"gfx942",  228, 2100, 5300,  4, 256,  1024});
 inline constexpr Device mi300x    = detail::make_device(detail::cdna3,            {"gfx942",  304, 2100, 5300,  4, 256,  1024});
+inline constexpr Device mi325x    = detail::make_device(detail::cdna3,            {"gfx942",  304, 2100, 6000,  4, 256,  1024, "mi325x"});
+inline constexpr Device mi350x    = detail::make_device(detail::cdna4,            {"gfx950",  256, 2200, 8000,  4, 256,  2048, "mi350x"});
 inline constexpr Device mi355x    = detail::make_device(detail::cdna4,            {"gfx950",  256, 2400, 8000,  4, 256,  2048});
 inline constexpr Device rx6800    = detail::make_device(detail::rdna2,            {"gfx1030",  30, 2105,  512,  4, 128,     0});
 inline constexpr Device rx7900xtx = detail::make_device(detail::rdna3,            {"gfx1100",  48, 2500,  960,  6,  96,   512});
 inline constexpr Device rx9070xt  = detail::make_device(detail::rdna3,            {"gfx1201",  32, 2970,  640,  8,  64,  1024});
 inline constexpr Device a100      = detail::make_device(detail::nvidia(164, 64),  {"sm_80",   108, 1410, 2039, 40,  40,  1024});
 inline constexpr Device h100      = detail::make_device(detail::nvidia(228, 128), {"sm_90",   132, 1980, 3350, 50,  50,  2048});
-inline constexpr Device h200      = detail::make_device(detail::nvidia(228, 128), {"sm_90",   132, 1980, 4800, 50,  50,  2048});
+inline constexpr Device h200      = detail::make_device(detail::nvidia(228, 128), {"sm_90",   132, 1980, 4800, 50,  50,  2048, "h200"});
+inline constexpr Device l40s      = detail::make_device(detail::ada,              {"sm_89",   142, 2520,  864, 96,  96,   512});
+inline constexpr Device b200      = detail::make_device(detail::nvidia(228, 128), {"sm_100",  148, 1965, 8000, 126, 126, 4096});
 // clang-format on
 inline constexpr Device host32 = detail::host_device(32);
 inline constexpr Device host64 = detail::host_device(64);
@@ -111,6 +124,8 @@ JARNEVON_LOCAL inline constexpr Preset presets[] = {
     {"mi250x", devices::mi250x},
     {"mi300a", devices::mi300a},
     {"mi300x", devices::mi300x},
+    {"mi325x", devices::mi325x},
+    {"mi350x", devices::mi350x},
     {"mi355x", devices::mi355x},
     {"rx6800", devices::rx6800},
     {"w6800", make_device(rdna2, {"gfx1030", 30, 2321, 512, 4, 128, 0})},
@@ -119,20 +134,30 @@ JARNEVON_LOCAL inline constexpr Preset presets[] = {
     {"a100", devices::a100},
     {"h100", devices::h100},
     {"h200", devices::h200},
+    {"l40s", devices::l40s},
+    {"b200", devices::b200},
     {"host", devices::host64},
     {"host32", devices::host32},
     {"host64", devices::host64}};
 
 /// The nearest preset's traits, for what neither a runtime query nor a table's device key reveals.
-constexpr Device device_like(Architecture architecture, int compute_units, int subgroup_size) {
+constexpr Device device_like(Architecture architecture, int compute_units, int subgroup_size,
+                             std::string_view product_name = "") {
   Device nearest = architecture.name().starts_with("sm_") ? devices::a100
                    : subgroup_size == 32                  ? devices::rx7900xtx
                                                           : devices::mi300x;
   bool exact = false;
   for (auto const& preset : presets) {
-    if (exact || preset.device.architecture != architecture) continue;
+    if (preset.device.architecture != architecture) continue;
+    // A later product with the same key is told by its name, such as "AMD Instinct MI325X".
+    auto const model = preset.device.model.name();
+    bool is_named = false;
+    for (std::size_t at = 0; !model.empty() && at < product_name.size(); ++at) {
+      is_named = is_named || equal_ignoring_case(product_name.substr(at, model.size()), model);
+    }
+    if (!is_named && (exact || !model.empty())) continue;
     nearest = preset.device;
-    exact = nearest.compute_units == compute_units;
+    exact = is_named || nearest.compute_units == compute_units;
   }
   nearest.architecture = architecture;
   nearest.compute_units = compute_units;
@@ -153,7 +178,8 @@ constexpr int take_count(std::string_view& text, std::string_view prefix) {
 
 }  // namespace detail
 
-/// The preset called `name` ("mi300x"), or the device that a table calls so ("gfx942-cu304-wave64").
+/// The preset called `name` ("mi300x"), or the device that a table calls so ("gfx942-cu304-wave64", or with a
+/// model, "gfx942-cu304-wave64-mi325x").
 constexpr std::optional<Device> find_device(std::string_view name) {
   for (auto const& preset : detail::presets) {
     if (detail::equal_ignoring_case(preset.name, name)) return preset.device;
@@ -163,8 +189,12 @@ constexpr std::optional<Device> find_device(std::string_view name) {
   auto rest = name.substr(length);
   int const compute_units = detail::take_count(rest, "-cu");
   int const subgroup_size = detail::take_count(rest, "-wave");
-  if (length == 0 || compute_units == 0 || (subgroup_size != 32 && subgroup_size != 64) || !rest.empty()) return {};
-  return detail::device_like(name.substr(0, length), compute_units, subgroup_size);
+  if (length == 0 || compute_units == 0 || (subgroup_size != 32 && subgroup_size != 64) ||
+      (!rest.empty() && (rest.front() != '-' || rest.size() == 1)))
+    return {};
+  auto device = detail::device_like(name.substr(0, length), compute_units, subgroup_size, rest);
+  device.model = rest.substr(rest.empty() ? 0 : 1);
+  return device;
 }
 
 }  // namespace jarnevon

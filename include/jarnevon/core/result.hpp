@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon {
 
 /// Why something failed, in words for the user.

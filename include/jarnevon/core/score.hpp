@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon {
 
 /// Whether a candidate can run, or why not. Reasons are string literals: nothing is copied or formatted.

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon {
 
 /// The tier that decided. The first one with a usable candidate does, and scores of different tiers never mix.

@@ -15,45 +15,73 @@ namespace jarnevon {
 
 namespace detail {
 
-/// The configurations of one strategy.
-template <class S, std::size_t Capacity>
-struct Family {
+/// The settings of a strategy that reads no parameter at run time.
+struct NoSettings {
+  constexpr std::size_t settings() const { return 1; }
+  constexpr auto const& with_setting(auto const& kernel, std::size_t /*setting*/) const { return kernel; }
+  constexpr std::size_t setting_of(auto const& /*config*/) const { return 0; }
+  constexpr auto const& kernel_of(auto const& config) const { return config; }
+  constexpr bool admits(auto const& /*config*/) const { return true; }
+};
+
+/// The listed kernels of one strategy. Each is a candidate with each of the `Settings`.
+template <class S, std::size_t Capacity, class Settings = NoSettings>
+struct Family : Settings {
   using Strategy = S;
   S configs[Capacity] = {};
   std::size_t size = 0;
 
   template <class Predicate>
-  constexpr Family where(Predicate const& keep) const {
+  constexpr Family where(Predicate const& wanted) const {
+    static_assert(std::is_same_v<Settings, NoSettings>, "jarnevon: put where() on the space, before kept_in()");
     Family kept = *this;
     if constexpr (std::is_invocable_v<Predicate const&, S const&>) {
       kept.size = 0;
       for (std::size_t i = 0; i < size; ++i) {
-        if (keep(configs[i])) kept.configs[kept.size++] = configs[i];
+        if (wanted(configs[i])) kept.configs[kept.size++] = configs[i];
       }
     }
     return kept;
   }
+
+  template <class Visitor>
+  constexpr void for_each_kernel(Visitor const& visit) const {
+    for (std::size_t i = 0; i < size; ++i) visit(configs[i]);
+  }
 };
+
+template <class AnyFamily>
+constexpr std::size_t count_kernels(AnyFamily const& family) {
+  if constexpr (requires { family.size; }) {
+    return family.size;
+  } else {
+    std::size_t count = 0;
+    family.for_each_kernel([&](auto const& /*kernel*/) { ++count; });
+    return count;
+  }
+}
 
 }  // namespace detail
 
-/// The candidates of an operation. Make one with `grid`, `only` or `join`.
+/// The candidates of an operation. Make one with `space`, `grid`, `only` or `join`.
 template <class... Families>
 struct Space {
   boost::hana::basic_tuple<Families...> families;  ///< For the library.
 
   /// The configurations for which `keep(config)` is true. Strategies that `keep` does not accept stay whole.
   template <class Predicate>
-  constexpr Space where(Predicate const& keep) const {
+  constexpr auto where(Predicate const& keep) const {
     static_assert((std::is_invocable_v<Predicate const&, typename Families::Strategy const&> || ...),
                   "jarnevon: where(keep) needs a predicate that takes one of the space's strategies");
     return boost::hana::unpack(families, [&](auto const&... family) {
-      return Space{boost::hana::basic_tuple<Families...>{family.where(keep)...}};
+      return jarnevon::Space<decltype(family.where(keep))...>{boost::hana::make_basic_tuple(family.where(keep)...)};
     });
   }
 
   constexpr std::size_t size() const {
-    return boost::hana::unpack(families, [](auto const&... family) { return (std::size_t{0} + ... + family.size); });
+    return boost::hana::unpack(families, [](auto const&... family) {
+      return (std::size_t{0} + ... + (detail::count_kernels(family) * family.settings()));
+    });
   }
 };
 
@@ -100,7 +128,7 @@ constexpr auto grid(Values const (&... axes)[Counts]) {
 /// Exactly these configurations of one strategy.
 template <class Strategy, class... More>
 constexpr auto only(Strategy const& first, More const&... more) {
-  return detail::make_space(detail::Family<Strategy, 1 + sizeof...(More)>{{first, more...}, 1 + sizeof...(More)});
+  return detail::make_space(detail::Family<Strategy, 1 + sizeof...(More)>{{}, {first, more...}, 1 + sizeof...(More)});
 }
 
 /// Several spaces as one.

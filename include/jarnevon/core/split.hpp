@@ -24,17 +24,18 @@ struct Part {
 template <std::size_t Count, class Op, std::uint64_t Edition, class Visitor>
 JARNEVON_INLINE constexpr decltype(auto) with_part(Decision<Op, Edition> const& decision, Visitor&& visit) {
   return detail::with_index<Count>(
-      decision ? static_cast<std::size_t>(detail::choice_of(decision).index) % Count : 0,
+      decision ? detail::Numbering<Op>::kernel_of(static_cast<std::size_t>(detail::choice_of(decision).index)) % Count
+               : 0,
       [&](auto index) -> decltype(auto) { return visit(Part<decltype(index)::value, Count>{}); });
 }
 
 /// `dispatch`, but `visit` is instantiated only for the candidates of part `P`, which `with_part` must have picked.
 template <class P, class Op, std::uint64_t Edition, class Visitor>
 JARNEVON_INLINE constexpr decltype(auto) dispatch_part(Decision<Op, Edition> const& decision, Visitor&& visit) {
-  constexpr auto candidates = detail::Catalog<Op>::count;
+  constexpr auto candidates = detail::Catalog<Op>::kernels;
   static_assert(P::count <= candidates, "jarnevon: the operation has fewer candidates than parts");
   auto const& choice = detail::choice_of(decision);
-  auto const index = static_cast<std::size_t>(choice.index);
+  auto const index = detail::Numbering<Op>::kernel_of(static_cast<std::size_t>(choice.index));
   if (!decision || index % P::count != P::index) {
     char const* const reason = decision ? "its candidate belongs to another part" : choice.reason;
     if constexpr (std::is_same_v<decltype(visit(detail::CandidateAt<Op, P::index>{})), Status>) {

@@ -26,6 +26,9 @@ struct [[nodiscard]] Status {
   constexpr explicit operator bool() const { return code == StatusCode::ok; }
 };
 
+/// For a launcher that has no kernel for this configuration and call. The tuner records that, and counts no crash.
+constexpr Status declined(char const* reason) { return {StatusCode::declined, reason}; }
+
 namespace detail {
 
 JARNEVON_LOCAL inline constexpr std::string_view missing_code_text = "this program has no code for this GPU";

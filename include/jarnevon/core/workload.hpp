@@ -7,6 +7,7 @@
 
 #include <jarnevon/core/detail/reflect.hpp>
 #include <jarnevon/core/detail/word.hpp>
+#include <jarnevon/core/values.hpp>
 
 namespace jarnevon {
 
@@ -26,30 +27,14 @@ enum class FieldRole : std::uint8_t {
 
 }  // namespace detail
 
-/// One entry of an operation's optional `field_rules` array. Make it with `unkeyed`, `implied` or `wildcard`.
+/// One entry of an operation's optional `field_rules` array. Make it with `unkeyed`, `implied`, `wildcard` or
+/// `bucketed`.
 struct FieldRule {
   std::size_t field = 0;
   detail::FieldRole role = detail::FieldRole::required;
   detail::Word value = 0;
+  Values edges = {};
 };
-
-namespace detail {
-
-template <class Workload, class T>
-constexpr std::size_t member_index(T Workload::* pointer) {
-  Workload const workload{};
-  std::size_t index = 0;
-  std::size_t found = 0;
-  for_each_member(workload, [&]<class Member>(std::string_view, Member const& member) {
-    if constexpr (std::is_same_v<Member, T>) {
-      if (&member == &(workload.*pointer)) found = index;
-    }
-    ++index;
-  });
-  return found;
-}
-
-}  // namespace detail
 
 /// The field reaches `supports` and `score`, but tables and profiles ignore it: alignment or aliasing, say.
 template <class Workload, class T>
@@ -67,6 +52,17 @@ constexpr FieldRule implied(T Workload::* member, std::type_identity_t<T> value)
 template <class Workload, class T>
 constexpr FieldRule wildcard(T Workload::* member) {
   return {detail::member_index(member), detail::FieldRole::wildcard};
+}
+
+/// Tables and profiles round the field up to the next of these rising edges, and a bucket is tuned at its upper edge.
+/// A value above the last edge stands for itself. `supports`, `score` and `prefer` see the true value.
+template <class Workload, class T>
+  requires(std::is_integral_v<T> || std::is_same_v<T, Hint>)
+constexpr FieldRule bucketed(T Workload::* member, Values const& edges) {
+  for (std::size_t i = 1; edges.step() == 0 && i < edges.size(); ++i) {
+    if (edges[i] < edges[i - 1]) detail::refuse("jarnevon: the edges of buckets must rise");
+  }
+  return {.field = detail::member_index(member), .edges = edges};
 }
 
 }  // namespace jarnevon

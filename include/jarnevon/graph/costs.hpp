@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include <jarnevon/core/detail/catalog.hpp>
 #include <jarnevon/core/detail/hash.hpp>
+#include <jarnevon/core/detail/operation/catalog.hpp>
 #include <jarnevon/core/detail/workload_text.hpp>
 #include <jarnevon/graph/graph.hpp>
 #include <jarnevon/io/error.hpp>
@@ -90,7 +90,7 @@ class GraphCosts {
 
   [[nodiscard]] std::string revision(detail::OperationInfo const& info) const {
     std::uint64_t kernels = 0;
-    for (detail::CandidateInfo const& candidate : info.candidates) {
+    for (detail::CandidateInfo const& candidate : info.candidates()) {
       // The first release's plans were made without this built-in candidate, and are no less right for it.
       if (candidate.id == "onesweep;radix_bits=8;workgroup_size=1024;bytes_per_thread=56;ballots=true") continue;
       kernels += detail::scramble(detail::hash_text(candidate.id) + candidate.revision);

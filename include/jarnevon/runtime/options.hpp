@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <jarnevon/table/borrow.hpp>
 #include <jarnevon/table/loaded.hpp>
 
 namespace jarnevon {
@@ -22,6 +23,11 @@ struct SelectorOptions {
   /// Distinct calls that are remembered, at most 2^20 - 1. Further ones are worked out each time, with the same answer.
   /// While recording it is eight times this, because only remembered calls can be counted.
   std::size_t memo_capacity = std::size_t{1} << 15;
+
+  /// Lets other devices' rows and classes serve, nearest device first, where this one's have no answer.
+  Borrow borrow = Borrow::none;
+  /// A preset, or a device as a table names it, that lends before those. It may be of any vendor.
+  std::string borrow_from = {};
 };
 
 }  // namespace jarnevon

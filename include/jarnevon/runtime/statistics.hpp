@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon {
 
 /// Whether tables are doing their job. All but `unmemoized` count distinct problems (operation, device, key), not

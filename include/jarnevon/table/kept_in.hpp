@@ -6,97 +6,94 @@
 #include <string_view>
 #include <type_traits>
 
-#include <jarnevon/core/concepts.hpp>
-#include <jarnevon/core/detail/operation_info.hpp>
+#include <jarnevon/core/detail/operation/catalog.hpp>
 #include <jarnevon/table/packed.hpp>
 
 namespace jarnevon {
 
 namespace detail {
 
-// Spelling the ids of thousands of configurations would pass compilers' constexpr limits. So only those are spelled
-// whose numbers give the same hash as the numbers in a wanted id.
-constexpr std::uint64_t hash_number(std::uint64_t hash, std::uint64_t number) { return hash * 0x100000001b3U + number; }
-
-constexpr std::uint64_t hash_numbers_of_id(std::string_view id) {
-  std::uint64_t hash = 0;
-  for (take_until(id, ';'); !id.empty();) {
-    take_until(id, '=');
-    auto const value = take_until(id, ';');
-    bool const negative = value.starts_with('-');
-    std::uint64_t number = 0;
-    bool is_number = true;
-    for (char const character : value.substr(negative ? 1 : 0)) {
-      is_number = is_number && is_digit(character);
-      number = number * 10 + static_cast<std::uint64_t>(character - '0');
-    }
-    hash = hash_number(hash, !is_number ? 0 : negative ? 0 - number : number);
+/// Adds the kernel of `config` to a list.
+template <class List, class AnyFamily>
+constexpr void keep_kernel(List& list, AnyFamily const& family, typename List::Strategy const& config) {
+  auto const kernel = family.kernel_of(config);
+  for (std::size_t i = 0; i < list.size; ++i) {
+    if (same_config(list.configs[i], kernel)) return;
   }
-  return hash;
+  if (list.size == std::size(list.configs)) return refuse("jarnevon: the table has over 1,024 kernels; prune it first");
+  list.configs[list.size++] = kernel;
 }
 
-/// Member by member, so that reflection costs its steps once, not once for each configuration.
-template <class Strategy, std::size_t Capacity>
-constexpr void hash_numbers_of_configs(Family<Strategy, Capacity> const& family, std::uint64_t (&hashes)[Capacity]) {
-  [[maybe_unused]] auto const add = [&](auto member_of) {
-    using Member = std::remove_cvref_t<decltype(member_of(family.configs[0]))>;
-    for (std::size_t i = 0; i < family.size; ++i) {
-      if constexpr (std::is_integral_v<Member> && !std::is_same_v<Member, bool>) {
-        hashes[i] = hash_number(hashes[i], static_cast<std::uint64_t>(member_of(family.configs[i])));
-      } else {
-        hashes[i] = hash_number(hashes[i], 0);
+/// Calls `visit` with each configuration of `Strategy` that has a row of `Op`, or that `Op` declares general.
+template <class Op, class Strategy, class Visitor>
+constexpr void for_each_wanted(PackedTable const& table, Visitor const& visit) {
+  if constexpr (requires { Op::general; }) {
+    auto const visit_family = [&]<class AnyFamily>(AnyFamily const& family) {
+      if constexpr (std::is_same_v<typename AnyFamily::Strategy, Strategy>) {
+        family.for_each_kernel([&](Strategy const& kernel) { visit(family.with_setting(kernel, 0)); });
       }
+    };
+    boost::hana::unpack(Op::general.families, [&](auto const&... family) { (visit_family(family), ...); });
+  }
+  for (auto const& sheet : table.sheets) {
+    for (auto const& variant : sheet.operation == Op::name ? sheet.variants : sheet.variants.first(0)) {
+      if (auto const config = parse_id<Strategy>(variant.id)) visit(*config);
     }
-  };
-  with_members<Strategy>([&](auto... member) { (add(member), ...); });
+  }
 }
 
-/// The configurations whose id `for_each_id(visit)` lists.
-template <class Strategy, std::size_t Capacity, class Ids>
-constexpr Family<Strategy, Capacity> named_by(Family<Strategy, Capacity> const& family, Ids const& for_each_id) {
-  std::uint64_t hashes[Capacity] = {};
-  bool named[Capacity] = {};
-  hash_numbers_of_configs(family, hashes);
-  for_each_id([&](std::string_view id) {
-    if (strategy_of(id) != Strategy::name) return;
-    auto const hash = hash_numbers_of_id(id);
+/// The wanted kernels of a listed family, in its order.
+template <class Op, class AnyFamily>
+constexpr AnyFamily kept_of(AnyFamily const& family, PackedTable const& table) {
+  // Comparing thousands of configurations member by member would pass compilers' constexpr limits.
+  using Strategy = typename AnyFamily::Strategy;
+  auto const hash_of = [](Strategy const& config) {
+    return with_members<Strategy>([&](auto... member) {
+      std::uint64_t hash = 0;
+      ((hash = hash * 0x100000001b3U + static_cast<std::uint64_t>(parameter_number(member(config)))), ...);
+      return hash;
+    });
+  };
+  std::uint64_t hashes[std::extent_v<decltype(family.configs)>] = {};
+  bool wanted[std::extent_v<decltype(family.configs)>] = {};
+  for (std::size_t i = 0; i < family.size; ++i) hashes[i] = hash_of(family.configs[i]);
+  for_each_wanted<Op, Strategy>(table, [&](Strategy const& config) {
+    auto const hash = hash_of(family.kernel_of(config));
     for (std::size_t i = 0; i < family.size; ++i) {
-      if (hashes[i] == hash && !named[i]) named[i] = spell_id(family.configs[i]).view() == id;
+      if (hashes[i] == hash && same_config(family.configs[i], family.kernel_of(config))) wanted[i] = true;
     }
   });
   auto kept = family;
   kept.size = 0;
   for (std::size_t i = 0; i < family.size; ++i) {
-    if (named[i]) kept.configs[kept.size++] = family.configs[i];
+    if (wanted[i]) kept.configs[kept.size++] = family.configs[i];
   }
   return kept;
 }
 
 }  // namespace detail
 
-/// The candidates of `Op` that have a row in an embedded table, and its general ones; all of them if the table has no
-/// row of `Op`. An operation that derives from `Op` and declares these as its `candidates` instantiates no others.
+/// The candidates of `Op` whose kernel has a row in an embedded table, and its general ones. An operation that derives
+/// from `Op` and declares these as its `candidates` instantiates no others.
+///
+/// They come from the operation's `search_space` if it has one. Otherwise they come from its `candidates`, and a table
+/// without any row of `Op` keeps them all.
 template <class Op>
 constexpr auto kept_in(PackedTable const& table) {
-  bool has_rows = false;
-  for (auto const& sheet : table.sheets) has_rows = has_rows || sheet.operation == Op::name;
-  if (!has_rows) return Op::candidates;
-
-  auto const for_each_id = [&](auto const& visit) {
-    for (auto const& sheet : table.sheets) {
-      if (sheet.operation != Op::name) continue;
-      for (auto const& variant : sheet.variants) visit(variant.id);
-    }
-    if constexpr (requires { Op::general; }) {
-      auto const visit_all = [&](auto const& family) {
-        for (std::size_t i = 0; i < family.size; ++i) visit(detail::spell_id(family.configs[i]).view());
-      };
-      boost::hana::unpack(Op::general.families, [&](auto const&... family) { (visit_all(family), ...); });
-    }
-  };
-  return boost::hana::unpack(Op::candidates.families, [&](auto const&... family) {
-    return detail::make_space(detail::named_by(family, for_each_id)...);
-  });
+  if constexpr (detail::Searchable<Op>) {
+    auto const& family = detail::Searched<Op>::family;
+    auto list = detail::list_for<1024, detail::reads_at_runtime(detail::Searched<Op>::family)>(family);
+    detail::for_each_wanted<Op, typename detail::Searched<Op>::Strategy>(table, [&](auto const& config) {
+      if (family.contains(config)) detail::keep_kernel(list, family, config);
+    });
+    return detail::make_space(list);
+  } else {
+    bool has_rows = false;
+    for (auto const& sheet : table.sheets) has_rows = has_rows || sheet.operation == Op::name;
+    return boost::hana::unpack(detail::Numbering<Op>::families, [&](auto const&... family) {
+      return detail::make_space((has_rows ? detail::kept_of<Op>(family, table) : family)...);
+    });
+  }
 }
 
 }  // namespace jarnevon

@@ -5,6 +5,8 @@
 #include <optional>
 #include <span>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon {
 
 /// A percentage, held exactly to six decimals.

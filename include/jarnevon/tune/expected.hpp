@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon {
 
 /// What an output buffer must hold after a launch.

@@ -2,16 +2,21 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstring>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <jarnevon/ops/workspace.hpp>
 #include <jarnevon/tune/detail/guarded_buffer.hpp>
+#include <jarnevon/tune/detail/launch_status.hpp>
+#include <jarnevon/tune/detail/scalar_bytes.hpp>
 #include <jarnevon/tune/detail/trial.hpp>
 #include <jarnevon/tune/expected.hpp>
 
@@ -79,6 +84,48 @@ class Fixture {
     return add<T>(Use::in_out, initial, alignment, check_of(std::move(expected)));
   }
 
+  /// `count` random values: reals from -1 to 1, or whole numbers from 0 to 100. `T` is only the type of the pointer.
+  template <class T = std::byte>
+  FixtureBuffer<T const> random_input(Scalar type, std::size_t count) {
+    return add_bytes<T const>(Use::input, detail::random_bytes(random_, type, count), 256, {});
+  }
+  template <class T>
+  FixtureBuffer<T const> random_input(std::size_t count) {
+    return random_input<T>(detail::scalar_for<T>(), count);
+  }
+
+  /// An output that must hold what the `reference` launch leaves in it. An element may differ by `tolerance`, times its
+  /// size if that is above 1.
+  template <class T = std::byte>
+  FixtureBuffer<T> output_like_reference(Scalar type, std::size_t count, double tolerance) {
+    std::vector const poison(count * static_cast<std::size_t>(size_of(type)), std::byte{0xff});
+    return like_reference<T>(Use::output, poison, type, tolerance);
+  }
+  template <class T>
+  FixtureBuffer<T> output_like_reference(std::size_t count, double tolerance) {
+    return output_like_reference<T>(detail::scalar_for<T>(), count, tolerance);
+  }
+
+  /// The same for a buffer that starts with random values, and is updated in place.
+  template <class T = std::byte>
+  FixtureBuffer<T> in_out_like_reference(Scalar type, std::size_t count, double tolerance) {
+    return like_reference<T>(Use::in_out, detail::random_bytes(random_, type, count), type, tolerance);
+  }
+  template <class T>
+  FixtureBuffer<T> in_out_like_reference(std::size_t count, double tolerance) {
+    return in_out_like_reference<T>(detail::scalar_for<T>(), count, tolerance);
+  }
+
+  /// The launch that you trust, as `launch(workspace, stream)`. Without this call it is that of the candidate which
+  /// serves when there is no table.
+  template <class Launch>
+  void reference(Launch launch, std::size_t workspace_bytes = 0) {
+    reference_workspace_bytes_ = workspace_bytes;
+    reference_ = [launch](Workspace workspace, backend::Stream stream) {
+      return detail::status_of_launch([&] { return launch(workspace, stream); });
+    };
+  }
+
   /// For results in memory of your own: `is_right()` is called after each verifying launch has finished.
   void check(std::function<bool()> is_right) { checks_.push_back(std::move(is_right)); }
 
@@ -114,12 +161,42 @@ class Fixture {
   }
 
   template <class T>
+  FixtureBuffer<T> like_reference(Use use, std::span<std::byte const> initial, Scalar type, double tolerance) {
+    auto const wanted = std::make_shared<std::vector<std::byte>>();
+    auto const count = initial.size() / detail::with_storage(type, [](auto value) { return sizeof value; });
+    learners_.emplace_back([this, wanted, type, count, number = buffers_.size()] {
+      *wanted = buffers_[number].contents();
+      for (std::size_t i = 0; i < count; ++i) {
+        if (!std::isnan(detail::element_of(*wanted, type, i))) continue;
+        throw InputError{"the reference launch left element " + std::to_string(i) + " of buffer " +
+                         std::to_string(number + 1) + " unwritten, or NaN"};
+      }
+    });
+    return add_bytes<T>(use, initial, 256, [=](std::span<std::byte const> found) -> std::optional<std::size_t> {
+      for (std::size_t i = 0; i < count; ++i) {
+        double const right = detail::element_of(*wanted, type, i);
+        double const value = detail::element_of(found, type, i);
+        bool const is_near =
+            std::isfinite(right) && std::abs(value - right) <= tolerance * std::max(std::abs(right), 1.0);
+        if (value != right && !is_near) return i;
+      }
+      return std::nullopt;
+    });
+  }
+
+  template <class T>
   FixtureBuffer<T> add(Use use, std::span<T const> values, int alignment, detail::GuardedBuffer::Check check) {
+    return add_bytes<T>(use, std::as_bytes(values), alignment, std::move(check));
+  }
+
+  template <class T>
+  FixtureBuffer<T> add_bytes(Use use, std::span<std::byte const> values, int alignment,
+                             detail::GuardedBuffer::Check check) {
     auto const bytes = static_cast<std::size_t>(alignment);
     if (!std::has_single_bit(bytes) || bytes < alignof(T)) {
       throw InputError{"the alignment must be a power of two, and at least " + std::to_string(alignof(T))};
     }
-    return {buffers_.emplace_back(use, std::as_bytes(values), bytes, std::move(check)), current_};
+    return {buffers_.emplace_back(use, values, bytes, std::move(check)), current_};
   }
 
   Device device_;
@@ -127,6 +204,10 @@ class Fixture {
   std::deque<detail::GuardedBuffer> buffers_;
   std::size_t current_ = 0;
   std::vector<std::function<bool()>> checks_;
+  Random random_;
+  std::function<Status(Workspace, backend::Stream)> reference_;
+  std::size_t reference_workspace_bytes_ = 0;
+  std::vector<std::function<void()>> learners_;  ///< Each keeps what the reference launch left in a buffer.
   detail::Work work_;
   std::vector<std::pair<std::string, std::function<double(detail::RunOnce const&)>>> figures_;
 };

@@ -16,34 +16,39 @@ namespace jarnevon {
 template <class Op>
 using Launcher = std::function<Status(Decision<Op> const&, Workspace, backend::Stream)>;
 
+namespace detail {
+
+/// `bind(workload, fixture, operation, options)` gives a `DeviceTrial::Launch`.
+template <class Op, class Bind>
+Tunable make_tunable(Bind bind) {
+  Tunable result{&operation_info<Op>,
+                 {JARNEVON_GPU == 1, backend::device_count, backend::device, driver::use_device, driver::toolchain,
+                  driver::identify}};
+  result.prepare = [bind](Problem const& problem, Device const& device, TrialOptions const& options) {
+    auto const& operation = options.widened != nullptr ? *options.widened : operation_info<Op>;
+    return std::make_unique<DeviceTrial>(operation, problem, device, options, [&](Fixture& fixture) {
+      return DeviceTrial::Launch{bind(decode<WorkloadOf<Op>>(problem.words), fixture, operation, options)};
+    });
+  };
+  return result;
+}
+
+}  // namespace detail
+
 /// Makes an operation tunable.
 ///
 /// `prepare(workload, fixture)` puts inputs and expected outputs into the fixture, and returns a launcher: a callable
-/// that takes `(decision, workspace, stream)`, and returns `Status` or nothing. It throws `InputError` to decline.
+/// that takes `(decision, workspace, stream)`, and returns `Status`, `hipError_t` or nothing. `prepare` throws
+/// `InputError` to decline a workload. A launcher declines a configuration with `declined` or `hipErrorNotSupported`.
 template <class Op, class Prepare>
 Tunable tunable(Prepare prepare) {
-  using Workload = detail::WorkloadOf<Op>;
-  Tunable result{&detail::operation_info<Op>,
-                 {JARNEVON_GPU == 1, backend::device_count, backend::device, detail::driver::use_device,
-                  detail::driver::toolchain, detail::driver::identify}};
-  result.prepare = [prepare](detail::Problem const& problem, Device const& device,
-                             detail::TrialOptions const& options) {
-    auto const workload = detail::decode<Workload>(problem.words);
-    auto const prepare_launch = [&](Fixture& fixture) -> detail::DeviceTrial::Launch {
-      return [launch = prepare(workload, fixture), workload, device](detail::Choice const& choice, Workspace workspace,
-                                                                     backend::Stream stream) {
-        Decision<Op> const decision{choice, workload, device, {}};
-        if constexpr (std::is_void_v<decltype(launch(decision, workspace, stream))>) {
-          launch(decision, workspace, stream);
-          return detail::driver::last_launch_status();
-        } else {
-          return launch(decision, workspace, stream);
-        }
-      };
+  return detail::make_tunable<Op>([prepare](auto const& workload, Fixture& fixture, auto const&, auto const&) {
+    return [launch = prepare(workload, fixture), workload, device = fixture.device()](
+               detail::Choice const& choice, Workspace workspace, backend::Stream stream) {
+      Decision<Op> const decision{choice, workload, device, {}};
+      return detail::status_of_launch([&] { return launch(decision, workspace, stream); });
     };
-    return std::make_unique<detail::DeviceTrial>(detail::operation_info<Op>, problem, device, options, prepare_launch);
-  };
-  return result;
+  });
 }
 
 /// The same, for an operation whose problems may come from a file (`--matrix`). `describe(workload, path)` returns the

@@ -18,13 +18,27 @@ Json efficiency_json(std::vector<double> efficiencies) {
   return {{"geomean", summary.geomean}, {"p5", summary.p5}, {"min", summary.worst}, {"workloads", workloads}};
 }
 
+Json curve_json(std::span<CurvePoint const> curve) {
+  auto json = Json::array();
+  for (auto const& point : curve) json.push_back({{"shapes", point.shapes}, {"geomean", point.efficiency}});
+  return json;
+}
+
+void print_curve(std::ostream& out, std::string const& title, std::span<CurvePoint const> curve) {
+  std::vector<std::vector<std::string>> rows{{"  tuned shapes", "geomean"}};
+  for (auto const& point : curve)
+    rows.push_back({"  " + std::to_string(point.shapes), format_fixed(point.efficiency, 4)});
+  if (!curve.empty()) print_columns(out << '\n' << title << '\n', rows);
+}
+
 Json study_json(Study const& study) {
   auto const& timings = study.timings;
-  Json json{{"operation", timings.group.operation},
-            {"device", timings.group.device},
-            {"workloads", timings.size()},
-            {"folds", study.evaluation->folds},
-            {"declined", study.evaluation->declined}};
+  Json json{{"operation", timings.group.operation}, {"device", timings.group.device}, {"workloads", timings.size()}};
+  if (!study.borrowed_curve.empty()) json["borrowed"] = curve_json(study.borrowed_curve);
+  if (!study.curve.empty()) json["curve"] = curve_json(study.curve);
+  if (!study.evaluation) return json;
+  json["folds"] = study.evaluation->folds;
+  json["declined"] = study.evaluation->declined;
   for (auto const& selector : study.evaluation->selectors) {
     auto& worst = (json[std::string{selector.name}] = efficiency_json(selector.efficiencies()))["worst"] =
         Json::array();
@@ -47,13 +61,14 @@ Json studies_json(std::span<Study const> studies) {
   std::map<std::string, std::vector<double>> pooled;
   auto groups = Json::array();
   for (auto const& study : studies) {
-    for (auto const& selector : study.evaluation->selectors) {
+    for (auto const& selector : study.evaluation.value_or(Evaluation{}).selectors) {
       for (auto const& outcome : selector.outcomes) pooled[std::string{selector.name}].push_back(outcome.efficiency);
     }
     groups.push_back(study_json(study));
   }
   Json json;
   for (auto const& [name, efficiencies] : pooled) json[name] = efficiency_json(efficiencies);
+  if (studies.size() == 1 && groups[0].contains("curve")) json["curve"] = groups[0]["curve"];
   json["groups"] = std::move(groups);
   return json;
 }
@@ -70,6 +85,14 @@ void print_worst(std::ostream& out, Timings const& timings, SelectorResult const
 }
 
 void print_study(std::ostream& out, Study const& study) {
+  auto const print_curves = [&] {
+    print_curve(out, "the classes, by the number of shapes", study.curve);
+    print_curve(out, "the classes, starting from " + study.lenders, study.borrowed_curve);
+  };
+  if (!study.evaluation) {
+    out << describe(study.timings) << '\n';
+    return print_curves();
+  }
   auto const& evaluation = *study.evaluation;
   std::vector<std::vector<std::string>> rows{{"  selector", "geomean", "p5", "worst"}};
   for (auto const& selector : evaluation.selectors) {
@@ -80,6 +103,7 @@ void print_study(std::ostream& out, Study const& study) {
   print_columns(out << describe(study.timings) << ", " << evaluation.folds << " folds\n", rows);
   out << evaluation.headroom() << '\n';
   if (evaluation.declined > 0) out << "The classes declined " << evaluation.declined << " as too far from the rest.\n";
+  print_curves();
 
   if (auto const* const heuristic = evaluation.heuristic()) print_worst(out, study.timings, *heuristic);
   print_worst(out, study.timings, evaluation.classes());
@@ -97,6 +121,10 @@ struct EvaluateCommand {
   void declare(CLI::App& app) {
     app.description("Cross-validate the heuristic, the single best candidate, nearest neighbour and the classes");
     study.declare(app);
+    app.add_flag_callback(
+        "--curve", [this] { study.request.curve_draws = 3; }, "Show the efficiency against the number of tuned shapes");
+    app.add_flag("--leave-device-out", study.request.leave_device_out,
+                 "Show what each device would get from the table's other devices");
     app.add_flag("--json", json, "Print JSON");
     app.footer(
         "Efficiency is the best measured time over the chosen one.\n\n"
@@ -107,8 +135,9 @@ struct EvaluateCommand {
     auto const table = open_table(context, study.table);
     auto studies = evaluate(context, table, study.request);
     std::erase_if(studies, [&](Study const& each) {
-      if (!each.evaluation) context.notice(describe(each.timings) + ": too few to hold one out");
-      return !each.evaluation;
+      bool const is_empty = !each.evaluation && each.borrowed_curve.empty();
+      if (is_empty) context.notice(describe(each.timings) + ": too few to hold one out");
+      return is_empty;
     });
     if (studies.empty()) {
       throw InputError{located(study.table, 0, "evaluation needs two workloads of one operation and device")};

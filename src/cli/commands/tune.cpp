@@ -16,6 +16,7 @@ void print_shape(std::ostream& out, TunedShape const& shape) {
                      rate(shape.work.bytes, " GB/s"), rate(shape.work.flops, " GFLOP/s"));
   if (shape.heuristic_us)
     line += concat(", ", format_fixed(*shape.heuristic_us / shape.time_us, 2), "x gain over the heuristic's choice");
+  if (shape.evaluated > 0) line += concat(", the best of ", std::to_string(shape.evaluated), " that were tried");
   if (shape.heuristic_failed) line += ", where the heuristic's choice failed";
   out << line + "\n" << std::flush;
 }
@@ -31,6 +32,8 @@ void print_totals(std::ostream& out, TuneResult const& result) {
   add("left", result.left, " when the budget ran out");
   if (result.gain) line += "; gain over the heuristic, weighted by calls: " + format_fixed(*result.gain, 2) + "x";
   out << line + "\n";
+  for (auto const& fitted : result.fitted)
+    out << fitted.description << "\n  " << verdict_of(fitted) << ' ' << outlook_of(fitted) << '\n';
 }
 
 struct TuneCommand {
@@ -40,7 +43,7 @@ struct TuneCommand {
   void declare(CLI::App& app) {
     app.description("Check and time candidates, and put the results in a table");
     app.add_option("operation", request.operation, "The operation; with --profile, tune only this one");
-    app.add_option("fields", request.fields, "The workload, as NAME=VALUE");
+    app.add_option("fields", request.fields, "The workload, as NAME=VALUE; or many, as NAME=A..B and NAME=X,Y");
     app.add_option("--matrix", request.matrix, "A Matrix Market file that gives the workload and its data");
     app.add_option("--profile", request.profile,
                    "Tune a profile's shapes, hottest first; or those of a CSV of workload columns");
@@ -71,16 +74,42 @@ struct TuneCommand {
     app.add_option("--timeout", request.timeout_s,
                    "Seconds after which a launch counts as hung (20 on a GPU, else 120)")
         ->check(between(1e-9));
+    app.add_option("--shapes", request.shapes, "Tune at most this many shapes (for ranges without a budget, 64)")
+        ->check(between(1));
+    app.add_flag("--fit", request.fit, "Fit classes at the end, as is always done for ranges");
+    app.add_option("--evaluations", request.evaluations,
+                   "Search: try at most this many candidates on each shape (of a large space, 100)")
+        ->check(between(1));
+    app.add_option("--seed", request.seed, "For the search, and for --noise (0)");
+    app.add_option("--from", request.from, "Start from this table's rows of other devices, revisions or shapes")
+        ->allow_extra_args(false);
+    auto* const replay = app.add_option("--replay", request.replay,
+                                        "Take the times from this table or importable file, and not from a device");
+    app.add_option("--noise", request.noise, "The relative deviation of a replayed launch (0)")
+        ->check(between(0, 1))
+        ->needs(replay);
+    app.add_option("--kernel-cache", request.kernel_cache,
+                   "Where a search keeps what it compiles (the output's name with .kernels)");
+    app.add_option("--jobs", request.jobs, "How many compilers a search runs at once (one for each core)")
+        ->check(between(1, 256));
     app.add_flag("--allow-wrong", allow_wrong, "Exit with 0 even if a candidate gives wrong results");
     app.footer(
         "Examples:\n"
         "  jarnevon tune spmv --matrix A.mtx -o t.csv\n"
+        "  jarnevon tune gemm m=1..8192 n=4096 k=4096 type=f16,f32 --budget 10m -o t.csv\n"
+        "  jarnevon tune --replay cache.json --evaluations 50 -o found.csv\n"
         "  jarnevon tune --profile app.csv --hot 99 --budget 30m -o t.csv\n"
         "  mpirun -n 8 jarnevon tune --profile app.csv --shard auto -o part-%r.csv");
   }
 
   int run(Context const& context, std::ostream& out) const {
-    auto const result = tune(context, request, [&](TunedShape const& shape) { print_shape(out, shape); });
+    auto named = request;
+    // A tuner of one operation needs no name before the fields.
+    if (named.operation.find('=') != std::string::npos && context.operations.size() == 1) {
+      named.fields.insert(named.fields.begin(),
+                          std::exchange(named.operation, std::string{context.operations[0].operation->name}));
+    }
+    auto const result = tune(context, named, [&](TunedShape const& shape) { print_shape(out, shape); });
     print_totals(out, result);
     if (result.with_wrong > 0) {
       context.notice(concat(

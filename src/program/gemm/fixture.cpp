@@ -14,6 +14,7 @@
 namespace jarnevon {
 
 template Status gemm(Decision<Gemm> const&, GemmArguments<Half> const&, Workspace, backend::Stream);
+template Status gemm(Decision<Gemm> const&, GemmArguments<BFloat16> const&, Workspace, backend::Stream);
 template Status gemm(Decision<Gemm> const&, GemmArguments<float> const&, Workspace, backend::Stream);
 template Status gemm(Decision<Gemm> const&, GemmArguments<double> const&, Workspace, backend::Stream);
 
@@ -66,6 +67,7 @@ Launcher<Gemm> prepare(GemmShape const& shape, Fixture& fixture) {
 Tunable gemm_tunable() {
   return tunable<Gemm>([](GemmShape const& shape, Fixture& fixture) {
     if (shape.type == Scalar::f16) return prepare<Half>(shape, fixture);
+    if (shape.type == Scalar::bf16) return prepare<BFloat16>(shape, fixture);
     return shape.type == Scalar::f32 ? prepare<float>(shape, fixture) : prepare<double>(shape, fixture);
   });
 }

@@ -6,6 +6,7 @@
 namespace jarnevon {
 
 extern template Status gemm(Decision<Gemm> const&, GemmArguments<Half> const&, Workspace, backend::Stream);
+extern template Status gemm(Decision<Gemm> const&, GemmArguments<BFloat16> const&, Workspace, backend::Stream);
 extern template Status gemm(Decision<Gemm> const&, GemmArguments<float> const&, Workspace, backend::Stream);
 extern template Status gemm(Decision<Gemm> const&, GemmArguments<double> const&, Workspace, backend::Stream);
 

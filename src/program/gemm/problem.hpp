@@ -26,8 +26,12 @@ struct GemmProblem {
     auto const k = static_cast<std::size_t>(shape.k);
     auto const batch = static_cast<std::size_t>(shape.batch);
     auto const period = std::min<std::size_t>(m, 61);
-    // Sums grow like the root of k, and in a 16-bit C only those up to 2048 show an error of 1.
-    std::int64_t const limit = shape.k <= (shape.type == Scalar::f16 ? 1 << 12 : 1 << 20) ? 4 : 1;
+    // Sums grow like the root of k, and show an error of 1 only up to 2048 in f16, and up to 256 in bf16.
+    std::int64_t const limit = shape.k <= (shape.type == Scalar::bf16  ? 64
+                                           : shape.type == Scalar::f16 ? 1 << 12
+                                                                       : 1 << 20)
+                                   ? 4
+                                   : 1;
 
     Random random;
     b = random.whole_numbers<float>(shape.batch * shape.k * shape.n, limit);

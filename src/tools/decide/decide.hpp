@@ -17,6 +17,7 @@ struct DecisionRequest {
   std::vector<std::string> tables = {};
   std::string device = {};
   bool siblings = false;
+  std::string borrow = {};
   Requirements requirements = {};
 };
 

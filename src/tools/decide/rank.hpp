@@ -15,6 +15,7 @@ struct RankRequest {
   std::string operation = {};
   std::string device = {};
   bool siblings = false;
+  std::string borrow = {};
   Requirements requirements = {};
 };
 

@@ -16,6 +16,7 @@
 #include "tools/evaluate/efficiency.hpp"
 #include "tools/evaluate/nearest.hpp"
 #include "tools/fit/folds.hpp"
+#include "tools/fit/starting_points.hpp"
 #include "tools/fit/trained_classes.hpp"
 
 namespace jarnevon::detail {
@@ -85,11 +86,12 @@ inline Evaluation cross_validate(Timings const& timings, std::size_t folds,
     }
   }
   Neighbours const neighbours{timings};
+  auto const start = start_for(timings, device, nullptr);
   for (std::size_t index = 0; index < evaluation.folds; ++index) {
     if (starting) starting(index);
     auto const fold = make_fold(timings, index, evaluation.folds);
     auto const overall = overall_order(timings, fold.training);
-    TrainedClasses const classes{timings, fold.training};
+    TrainedClasses const classes{timings, fold.training, start ? &*start : nullptr};
     NearestSearch const search{neighbours, fold.training};
     std::vector<std::size_t> overall_place(timings.candidates(), overall.size());
     for (std::size_t place = 0; place < overall.size(); ++place) overall_place[overall[place]] = place;

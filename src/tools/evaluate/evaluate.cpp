@@ -30,7 +30,22 @@ std::vector<Study> evaluate(Context const& context, Table const& table, Evaluate
     if (!request.profile.empty() && study.demand.empty()) {
       context.notice(concat(request.profile, " has no call of ", study.timings.group.operation));
     }
-    if (study.timings.size() < 2) continue;
+    auto const& timings = study.timings;
+    if (request.leave_device_out) {
+      auto others = timings_elsewhere(table, *timings.operation);
+      std::erase_if(others, [&](Timings const& other) { return other.group.device == timings.group.device; });
+      if (others.empty())
+        throw UsageError{concat("--leave-device-out needs rows of ", timings.group.operation, " on two devices")};
+      auto const start = borrowed_start(std::move(others));
+      study.lenders = start.name;
+      study.borrowed_curve = learning_curve(timings, &start, 1);
+    }
+    if (timings.size() < 2) continue;
+    if (request.curve_draws > 0) {
+      context.notice("drawing the curve of " + describe(timings));
+      auto const start = start_for(timings, find_device(timings.group.device), nullptr);
+      study.curve = learning_curve(timings, start ? &*start : nullptr, request.curve_draws);
+    }
     study.evaluation = cross_validate(study.timings, request.folds, [&](std::size_t fold) {
       context.notice(concat("fold ", std::to_string(fold + 1), " of ", describe(study.timings)));
     });

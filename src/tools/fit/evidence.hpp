@@ -6,17 +6,13 @@
 #include <limits>
 #include <vector>
 
-#include "tools/fit/folds.hpp"
-#include "tools/fit/trained_classes.hpp"
+#include "tools/fit/held_out.hpp"
 
 // What a class decision says in its defence. A class is the smallest part of the first tree around a workload that
 // holds enough tested workloads to speak of.
 namespace jarnevon::detail {
 
 inline constexpr std::int64_t least_class_size = 10;
-
-/// Further folds would not change the estimates.
-inline constexpr std::size_t enough_tested = 3000;
 
 struct ClassTally {
   std::int64_t workloads = 0;
@@ -38,26 +34,13 @@ struct ClassTally {
 };
 
 /// For each node of the first tree, the workloads under it, and how trees fitted without them fared on them.
-inline std::vector<ClassTally> tally_classes(Timings const& timings, TrainedClasses const& classes) {
+inline std::vector<ClassTally> tally_classes(Timings const& timings, TrainedClasses const& classes,
+                                             Slowdowns const& held_out) {
   auto const& nodes = classes.model().nodes;
   std::vector<ClassTally> tallies(nodes.size());
-  std::vector<std::size_t> leaf_of;
   for (std::size_t workload = 0; workload < timings.size(); ++workload) {
-    leaf_of.push_back(classes.rank(timings.words(workload))->first_leaf);
-    ++tallies[leaf_of.back()].workloads;
-  }
-  auto const folds = timings.size() > 1 ? std::min(default_folds, timings.size()) : 0;
-  for (std::size_t index = 0, tested = 0; index < folds && tested < enough_tested; ++index) {
-    auto const fold = make_fold(timings, index, folds);
-    TrainedClasses const others{timings, fold.training};
-    tested += fold.held_out.size();
-    for (auto const workload : fold.held_out) {
-      auto const verdict = others.rank(timings.words(workload));
-      if (!verdict || timings.measured(workload) < 2) continue;  // One time alone cannot show a loss.
-      auto& tally = tallies[leaf_of[workload]];
-      ++tally.tested;
-      tally.slowdown += level_of(1 / outcome_of(timings, workload, verdict->order).efficiency) - level_of(1);
-    }
+    auto& tally = tallies[classes.rank(timings.words(workload))->first_leaf];
+    tally = tally + ClassTally{1, held_out[workload] ? 1 : 0, held_out[workload].value_or(0)};
   }
   for (auto at = nodes.size(); at-- != 0;) {  // Children come after their parents.
     if (!is_leaf(nodes[at])) tallies[at] = tallies[left_child_of(nodes[at])] + tallies[left_child_of(nodes[at]) + 1];
@@ -73,11 +56,11 @@ inline void add_evidence(ClassModel& model, std::vector<ClassTally> const& talli
   add_evidence(model, tallies, left_child_of(model.nodes[at]) + 1, owner);
 }
 
-/// There must be at least one workload.
-inline ClassModel fit_classes(Timings const& timings) {
-  TrainedClasses const classes{timings, all_workloads(timings)};
+/// There must be a workload, or a starting point that has some.
+inline ClassModel fit_classes(Timings const& timings, StartingPoint const* start, Slowdowns const& held_out) {
+  TrainedClasses const classes{timings, all_workloads(timings), start};
   auto model = classes.model();
-  add_evidence(model, tally_classes(timings, classes));
+  add_evidence(model, tally_classes(timings, classes, held_out));
   return model;
 }
 

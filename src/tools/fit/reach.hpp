@@ -17,6 +17,7 @@ using OctavePoint = std::vector<std::size_t>;
 /// The classes reach this many octaves past what was measured, or a quarter of a number's measured range if that is
 /// more.
 inline constexpr std::size_t least_reach = 3;
+inline constexpr std::size_t most_reach_of_few = 8;
 
 inline std::size_t reach_of(std::vector<OctavePoint> const& points, std::size_t number) {
   std::size_t low = octave_count;
@@ -26,7 +27,10 @@ inline std::size_t reach_of(std::vector<OctavePoint> const& points, std::size_t 
     low = std::min(low, point[number]);
     high = std::max(high, point[number]);
   }
-  return std::max(least_reach, high > low ? (high - low) / 4 : 0);
+  // Few points say little of where the workloads end.
+  auto const percent = std::max<std::size_t>(25, 5000 / (points.size() + 30));
+  auto const range = high > low ? high - low : 0;
+  return std::max({least_reach, range / 4, std::min(range * percent / 100, most_reach_of_few)});
 }
 
 /// Some measured workloads, and the best place to cut their bounding box in two.
@@ -60,10 +64,13 @@ inline std::vector<std::uint64_t> fit_reach(std::vector<OctavePoint> points) {
   std::vector<std::size_t> reach(points.front().size());
   for (std::size_t number = 0; number < reach.size(); ++number) reach[number] = reach_of(points, number);
 
+  constexpr std::size_t points_for_a_box = 16;
+  auto const few_boxes = 1 + points.size() / points_for_a_box;
   std::vector<Box> boxes{Box{std::move(points), reach}};
   while (boxes.size() < max_boxes) {
     auto& loosest = *std::ranges::max_element(boxes, {}, &Box::looseness);
-    if (loosest.looseness == 0) break;
+    // Among few points a gap is chance, unless it is several times the reach.
+    if (loosest.looseness == 0 || (boxes.size() >= few_boxes && loosest.looseness < 9 * octave_count)) break;
     std::vector<OctavePoint> below;
     std::vector<OctavePoint> above;
     for (auto& point : loosest.points) {

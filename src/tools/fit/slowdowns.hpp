@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -22,6 +23,14 @@ inline std::vector<std::size_t> all_workloads(Timings const& timings) {
   return workloads;
 }
 
+/// At most `most` of `workloads`.
+inline std::vector<std::size_t> spread_evenly(Subset workloads, std::size_t most) {
+  std::vector<std::size_t> sample;
+  auto const kept = std::min(workloads.size(), most);
+  for (std::size_t i = 0; i < kept; ++i) sample.push_back(workloads[i * workloads.size() / kept]);
+  return sample;
+}
+
 /// A slowdown is the level of a time over the workload's best. Past this one, about 4.5 times, all are equally bad.
 inline constexpr std::int32_t worst_slowdown = 13 * octave / 6;
 
@@ -30,6 +39,15 @@ inline constexpr std::int32_t assumed_slowdown = 7 * octave / 12;
 
 inline std::int32_t slowdown_of(double time, double best) {
   return time == Timings::gap ? assumed_slowdown : std::min(level_of(time / best) - level_of(1), worst_slowdown);
+}
+
+/// The fourth root spreads out the small slowdowns, among which the choice is made, and keeps the large ones from
+/// drowning them. Square roots are exact in IEEE arithmetic, so it is the same everywhere.
+inline std::int32_t cost_of(std::int32_t slowdown) {
+  constexpr std::int32_t noise = 30;  // Two percent.
+  constexpr double scale = 887;       // The worst slowdown costs about 256 steps of a leaf.
+  auto const root = [](std::int32_t level) { return static_cast<std::int32_t>(scale * std::sqrt(std::sqrt(level))); };
+  return root(slowdown + noise) - root(noise);
 }
 
 /// The candidates that ran on some of `workloads`, best overall first.

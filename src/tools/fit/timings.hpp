@@ -14,6 +14,7 @@
 #include <jarnevon/core/presets.hpp>
 #include <jarnevon/table/detail/classes/ranker.hpp>
 
+#include "tools/tables/candidate_list.hpp"
 #include "tools/tables/imported_operation.hpp"
 #include "tools/tables/validate.hpp"
 
@@ -36,11 +37,12 @@ struct Timings {
   std::vector<Word> keys = {};                             ///< The workloads' words, in turn.
   std::vector<std::vector<Entry>> entries = {};            ///< For each workload, by candidate.
   std::shared_ptr<ImportedOperation const> inferred = {};  ///< Owns `operation` if only the table knows it.
+  std::shared_ptr<CandidateList const> widened = {};       ///< Owns it if it has points of a search space.
 
   static constexpr bool is_time(double entry) { return entry != gap && entry != failed; }
 
   std::size_t size() const { return workloads.size(); }
-  std::size_t candidates() const { return operation->candidates.size(); }
+  std::size_t candidates() const { return operation->candidates().size(); }
 
   Words words(std::size_t workload) const {
     return Words{keys}.subspan(workload * operation->fields.size(), operation->fields.size());
@@ -99,8 +101,11 @@ inline std::vector<Word> key_of_rows(Fields fields, std::string_view workload) {
   return words;
 }
 
+enum class Revisions : std::uint8_t { current, any };
+
 /// The rows of `group` in a normalized table, without those that look-up would skip as invalid.
-inline Timings timings_of(Table const& table, RowGroup const& group, OperationInfo const& operation) {
+inline Timings timings_of(Table const& table, RowGroup const& group, OperationInfo const& operation,
+                          Revisions revisions = Revisions::current) {
   struct Found {
     std::vector<Word> key;
     std::map<int, double> times;
@@ -114,8 +119,11 @@ inline Timings timings_of(Table const& table, RowGroup const& group, OperationIn
     problem.key = std::move(key);
     for (auto const& row : rows) {
       int const index = operation.find(row.candidate);
-      if (index == no_candidate || (group.kind == RowKind::measured && row.revision != operation[index].revision))
+      if (index == no_candidate || (revisions == Revisions::current && group.kind == RowKind::measured &&
+                                    row.revision != operation[index].revision))
         continue;
+      // A winner without a time teaches as the only time of a workload does.
+      if (row.status == RowStatus::won && std::ranges::none_of(rows, has_time, &Row::status)) problem.times[index] = 1;
       if (has_time(row.status) || is_failure(row.status))
         problem.times[index] = has_time(row.status) ? row.time_us : Timings::failed;
     }
@@ -134,23 +142,49 @@ inline Timings timings_of(Table const& table, RowGroup const& group, OperationIn
   return timings;
 }
 
-/// Each operation and device for which a normalized table has a valid time. `known` are the program's operations; any
-/// other is taken as its rows show it.
-inline std::vector<Timings> all_timings(Table const& table, std::span<OperationInfo const* const> known) {
+inline std::vector<RowGroup> groups_of(Table const& table) {
   std::vector<RowGroup> groups;
   for (auto const& row : table.rows()) {
     if (row.is_timing() && (groups.empty() || !groups.back().holds(row))) {
       groups.push_back({row.kind, row.operation, row.device});
     }
   }
+  return groups;
+}
+
+/// What each device of `others` measured of an operation, whatever its revision was then. An import names the operation
+/// after its file, so if `others` has only imported rows, and none under this name, their ids and fields decide.
+inline std::vector<Timings> timings_elsewhere(Table const& others, OperationInfo const& operation) {
+  auto groups = groups_of(others);
+  if (std::ranges::count(groups, operation.name, &RowGroup::operation) > 0 ||
+      !std::ranges::all_of(groups, [](RowGroup const& group) { return group.kind == RowKind::imported; })) {
+    std::erase_if(groups, [&](RowGroup const& group) { return group.operation != operation.name; });
+  }
   std::vector<Timings> all;
   for (auto const& group : groups) {
+    if (auto timings = timings_of(others, group, operation, Revisions::any); timings.size() != 0)
+      all.push_back(std::move(timings));
+  }
+  return all;
+}
+
+/// Each operation and device for which a normalized table has a valid time. `known` are the program's operations; any
+/// other is taken as its rows show it.
+inline std::vector<Timings> all_timings(Table const& table, std::span<OperationInfo const* const> known) {
+  std::vector<Timings> all;
+  for (auto const& group : groups_of(table)) {
     auto const typed = std::ranges::find(known, group.operation, &OperationInfo::name);
     std::shared_ptr<ImportedOperation const> inferred;
     if (group.kind == RowKind::imported || typed == known.end()) {
       inferred = std::make_shared<ImportedOperation const>(table, group.operation, group.device, group.kind);
     }
-    auto timings = timings_of(table, group, inferred ? inferred->info() : **typed);
+    std::shared_ptr<CandidateList> widened;
+    if (!inferred && !(*typed)->search_space.empty()) {
+      widened = std::make_shared<CandidateList>(**typed);
+      widened->add_points_of(table.rows_of(RowGroup{group.kind, group.operation}));
+    }
+    auto timings = timings_of(table, group, inferred ? inferred->info() : widened ? widened->finish() : **typed);
+    timings.widened = std::move(widened);
     timings.inferred = std::move(inferred);
     if (timings.size() != 0) all.push_back(std::move(timings));
   }

@@ -1,40 +1,98 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <vector>
 
-#include <jarnevon/table/detail/classes/ranker.hpp>
-
-#include "tools/fit/boosting.hpp"
-#include "tools/fit/reach.hpp"
-#include "tools/fit/slowdowns.hpp"
+#include "tools/fit/nearby_shapes.hpp"
+#include "tools/fit/smooth_model.hpp"
 
 namespace jarnevon::detail {
 
 /// The trees learn from at most this many workloads, evenly spread, so that fitting stays a matter of seconds.
 inline constexpr std::size_t max_training_workloads = 16384;
 
+/// With fewer workloads than this, the trees also learn from invented ones, which a `SmoothModel` gives costs.
+inline constexpr std::size_t enough_workloads = 600;
+
+/// Those that were measured, and then those that the starting point likes best somewhere.
+inline std::vector<int> candidates_to_rank(Timings const& timings, Subset workloads, StartingPoint const* start) {
+  auto candidates = choose_candidates(timings, workloads);
+  if (start == nullptr) return candidates;
+  auto shapes = start->shapes;
+  for (auto const workload : workloads) shapes.push_back(timings.call(workload));
+  auto const nearby = nearby_shapes(*timings.operation, shapes, 256, 3 * octave, true);
+  std::vector<int> wins(timings.candidates());
+  for (auto const& shape : nearby) {
+    auto const costs = start->costs(shape);
+    for (std::size_t index = 0; index < costs.size(); ++index) wins[index] += costs[index] == 0 ? 1 : 0;
+  }
+  for (int const candidate : candidates) wins[candidate] = 0;
+  while (candidates.size() < max_class_candidates) {
+    auto const most = std::max_element(wins.begin(), wins.end());
+    if (*most == 0) break;
+    candidates.push_back(static_cast<int>(most - wins.begin()));
+    *most = 0;
+  }
+  return candidates;
+}
+
 /// Classes fitted to some workloads, which can rank others as look-up would.
 class TrainedClasses {
  public:
-  TrainedClasses(Timings const& timings, Subset workloads) : timings_(timings) {
-    std::vector<std::size_t> sample;
-    auto const kept = std::min(workloads.size(), max_training_workloads);
-    for (std::size_t i = 0; i < kept; ++i) sample.push_back(workloads[i * workloads.size() / kept]);
+  TrainedClasses(Timings const& timings, Subset workloads, StartingPoint const* start = nullptr) : timings_(timings) {
+    auto const sample = spread_evenly(workloads, max_training_workloads);
+    if (workloads.size() >= enough_workloads) start = nullptr;
+    candidates_ = candidates_to_rank(timings, sample, start);
 
-    auto const everything = observe(workloads);
-    choose_inputs(everything);
-    measure_reach(everything);
-    candidates_ = choose_candidates(timings, sample);
+    // A workload that was measured with hints also counts without them, so that callers who give none are served.
+    auto const views_of = [&](Words workload) {
+      std::vector<Observed> views{observe(operation(), workload)};
+      if (has_hints(operation(), workload)) views.push_back(observe(operation(), workload, Hints::dropped));
+      return views;
+    };
+    auto const add_views = [&](std::vector<Observed>& to, Words workload) {
+      for (auto& view : views_of(workload)) to.push_back(std::move(view));
+    };
+    std::vector<Observed> known;
+    for (auto const workload : workloads) add_views(known, timings.words(workload));
+    for (auto const& shape : start != nullptr ? start->shapes : std::vector<std::vector<Word>>{})
+      add_views(known, shape);
+    auto const invented = invent(workloads, start);
+    auto everything = known;
+    for (auto const& shape : invented) add_views(everything, shape);
+    inputs_.emplace(operation(), everything);
+    model_ = inputs_->model_reaching(known);
+    if (start != nullptr) model_.start = start->name;
     for (int const index : candidates_) {
       model_.candidates.push_back({std::string{operation()[index].id}, operation()[index].revision});
     }
-    Booster{make_examples(observe(sample)), model_}.run();
+
+    Examples examples{0, (candidates_.size() + candidate_step - 1) / candidate_step * candidate_step};
+    auto const add = [&](Words workload, auto const& append_costs) {
+      for (auto const& view : views_of(workload)) {
+        inputs_->append_features(view, examples.features);
+        append_costs();
+        examples.costs.resize(++examples.count * examples.width);
+        examples.weights.resize(examples.costs.size());
+      }
+    };
+    for (auto const workload : sample) {
+      add(timings.words(workload), [&] { SmoothModel::append_measured(timings, workload, candidates_, examples); });
+    }
+    if (!invented.empty()) {
+      SmoothModel const smooth{timings, workloads, candidates_, start};
+      for (auto const& shape : invented) {
+        auto const costs = smooth.costs(shape);
+        add(shape, [&] {
+          examples.costs.insert(examples.costs.end(), costs.begin(), costs.end());
+          examples.weights.resize(examples.costs.size(), full_weight);
+        });
+      }
+    }
+    Booster{examples, model_}.run();
   }
 
   ClassModel const& model() const { return model_; }
@@ -46,7 +104,7 @@ class TrainedClasses {
 
   /// Nothing if the classes decline.
   std::optional<Verdict> rank(Words words) const {
-    ClassRanker ranker{model_.inputs(), model_.forest(), slots_};
+    ClassRanker ranker{model_.inputs(), model_.forest(), inputs_->slots()};
     ranker.base_costs.fill(unranked_cost);
     for (std::size_t place = 0; place < candidates_.size(); ++place) {
       ranker.base_costs[place] = model_.candidates[place].base_cost;
@@ -62,116 +120,29 @@ class TrainedClasses {
   }
 
  private:
-  struct Observation {
-    std::size_t workload;
-    std::vector<Word> words;
-  };
-  using Observations = std::vector<Observation>;
-
   OperationInfo const& operation() const { return *timings_.operation; }
 
-  /// A workload that was measured with hints also counts without them, so that callers who give none are served.
-  Observations observe(Subset workloads) const {
-    Observations observations;
-    auto const add = [&](std::size_t workload, Hints hints) {
-      auto const words = input_words(operation(), timings_.words(workload), hints);
-      observations.push_back(
-          {workload, {words.begin(), words.begin() + static_cast<std::ptrdiff_t>(input_count(operation()))}});
-    };
-    for (auto const workload : workloads) {
-      add(workload, Hints::kept);
-      if (has_hints(operation(), timings_.words(workload))) add(workload, Hints::dropped);
+  std::vector<std::vector<Word>> invent(Subset workloads, StartingPoint const* start) const {
+    if (workloads.size() >= enough_workloads) return {};
+    std::vector<std::vector<Word>> shapes;
+    for (auto const workload : workloads)
+      shapes.emplace_back(timings_.words(workload).begin(), timings_.words(workload).end());
+    auto const most =
+        std::min<std::size_t>(500 + 60 * (shapes.size() + (start != nullptr ? start->shapes.size() : 0)), 3000);
+    if (start == nullptr) return nearby_shapes(operation(), shapes, std::min(80 * shapes.size(), most), octave, false);
+    if (start->shapes.empty()) return nearby_shapes(operation(), shapes, most, 3 * octave / 2, true);
+    shapes.insert(shapes.end(), start->shapes.begin(), start->shapes.end());
+    if (shapes.size() < most) {
+      auto const nearby = nearby_shapes(operation(), shapes, most - shapes.size(), octave, false);
+      shapes.insert(shapes.end(), nearby.begin(), nearby.end());
     }
-    return observations;
-  }
-
-  void choose_inputs(Observations const& observations) {
-    constexpr std::size_t max_values = 32;  // A symbol with more is a name, which says nothing of other workloads.
-    enum Use : std::uint8_t { varying, constant, symbolic, ignored };
-    struct Input {
-      Use use;
-      std::size_t word;
-      std::set<Word> values;
-    };
-    std::vector<Input> inputs;
-    std::size_t used = 0;
-    std::size_t symbols = 0;
-    for (std::size_t word = 0; word < input_count(operation()); ++word) {
-      auto const& field = input_field(operation(), word);
-      std::set<Word> values;
-      for (std::size_t i = 0; i < observations.size() && values.size() <= max_values; ++i) {
-        values.insert(observations[i].words[word]);
-      }
-      if (!field.in_key() || values == std::set{absent_word}) continue;
-      Use use = values.size() > 1 ? varying : constant;
-      if (field.kind == FieldKind::symbol || field.kind == FieldKind::boolean) {
-        use = values.size() <= max_values && symbols + values.size() <= max_class_symbols ? symbolic : ignored;
-      }
-      if (used == max_class_inputs) use = ignored;
-      used += use != ignored ? 1 : 0;
-      symbols += use == symbolic ? values.size() : 0;
-      inputs.push_back({use, word, std::move(values)});
-    }
-    std::ranges::stable_sort(inputs, {}, &Input::use);
-    for (auto const& input : inputs) {
-      auto const index = static_cast<std::uint32_t>(model_.names.size());
-      model_.names.emplace_back(input_field(operation(), input.word).name);
-      if (input.use == ignored) continue;
-      slots_[index] = input_slot(operation(), input.word);
-      ++(input.use == symbolic ? model_.symbolic : model_.numbers);
-      if (input.use == varying && model_.paired < max_paired_numbers) ++model_.paired;
-      if (input.use != symbolic) continue;
-      for (auto const value : input.values) model_.symbols.push_back({value, index});
-    }
-  }
-
-  void measure_reach(Observations const& observations) {
-    std::vector<OctavePoint> points;
-    for (auto const& observation : observations) {
-      auto& point = points.emplace_back();
-      for (std::size_t i = 0; i < model_.numbers; ++i) point.push_back(octave_of(slots_[i].level(observation.words)));
-    }
-    model_.reach = fit_reach(std::move(points));
-  }
-
-  /// The fourth root spreads out the small slowdowns, among which the choice is made, and keeps the large ones from
-  /// drowning them. Square roots are exact in IEEE arithmetic, so it is the same everywhere.
-  static std::int32_t cost_of(std::int32_t slowdown) {
-    constexpr std::int32_t noise = 30;  // Two percent.
-    constexpr double scale = 887;       // The worst slowdown costs about 256 steps of a leaf.
-    auto const root = [](std::int32_t level) { return static_cast<std::int32_t>(scale * std::sqrt(std::sqrt(level))); };
-    return root(slowdown + noise) - root(noise);
-  }
-
-  Examples make_examples(Observations const& observations) const {
-    Examples examples{observations.size(), (candidates_.size() + candidate_step - 1) / candidate_step * candidate_step};
-    auto const inputs = model_.inputs();
-    Features features{};
-    for (auto const& observation : observations) {
-      compute_features(inputs, slots_, observation.words, features);
-      for (std::size_t i = 0; i < inputs.feature_count(); ++i) {
-        examples.features.push_back(static_cast<std::uint32_t>(features[i] / feature_unit));
-      }
-      // A gap is a faint sign of a poor candidate, and a clear one in a table that kept only the winners.
-      auto const measured = timings_.measured(observation.workload);
-      auto const gap_weight = static_cast<std::int32_t>(std::max<std::size_t>(2, full_weight / (measured * measured)));
-      double const best = timings_.best(observation.workload);
-      for (int const candidate : candidates_) {
-        double const time = timings_.time(observation.workload, candidate);
-        examples.costs.push_back(cost_of(slowdown_of(time, best)));
-        examples.weights.push_back(time == Timings::gap ? gap_weight : full_weight);
-      }
-      auto const padded = examples.costs.size() + examples.width - candidates_.size();
-      examples.costs.resize(padded);
-      examples.weights.resize(padded);
-    }
-    return examples;
+    return shapes;
   }
 
   Timings const& timings_;
+  std::optional<Inputs> inputs_;
   ClassModel model_;
-  InputSlots slots_ = {};
-  std::vector<int> candidates_;  ///< For each candidate.
+  std::vector<int> candidates_;  ///< In the order of the model's.
 };
 
 }  // namespace jarnevon::detail

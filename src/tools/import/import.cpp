@@ -19,20 +19,6 @@ namespace jarnevon::tools {
 
 namespace {
 
-ImportedTimings read_timing_csv(ImportRequest const& request, std::string_view text) {
-  ImportedTimings imported;
-  auto others = request.ignored;
-  others.insert(others.end(), {"candidate", "time_us"});
-  for_each_workload_row(
-      request.path, text, {"time_us", "candidate"}, others, [&](CsvReader& csv, std::string const& workload) {
-        if (csv["candidate"].empty()) throw InputError{"candidate is empty"};
-        auto const time_us = or_throw(csv.real(csv.column("time_us")));
-        if (time_us <= 0) throw InputError{"time_us must be above zero"};
-        imported.timings.push_back({"", workload, std::string{csv["candidate"]}, RowStatus::ok, time_us});
-      });
-  return imported;
-}
-
 /// A table row is one line, and reading it trims its cells.
 std::string one_line(std::string_view name) {
   std::string text{name};
@@ -46,7 +32,7 @@ Table to_rows(ImportRequest const& request, ImportedTimings const& imported) {
   if (imported.timings.empty()) throw InputError{located(request.path, 0, "there are no timings")};
   auto const operation = one_line(!request.operation.empty()    ? request.operation
                                   : !imported.operation.empty() ? imported.operation
-                                                                : stem_of(request.path));
+                                                                : stem_of(without_gz(request.path)));
   std::set<std::string_view> devices;
   std::map<std::array<std::string_view, 3>, std::vector<ImportedTiming const*>> repeats;
   for (auto const& timing : imported.timings) {
@@ -85,7 +71,7 @@ Table to_rows(ImportRequest const& request, ImportedTimings const& imported) {
                .candidate = identity[2],
                .status = status,
                .time_us = status == RowStatus::ok ? median : 0,
-               .runs = timings.size()});
+               .runs = status == RowStatus::won ? 0 : timings.size()});
   }
   table.normalize();
   return table;
@@ -103,26 +89,53 @@ InputError unknown_format(std::string const& path, std::string_view text) {
   }
   return InputError{located(path, 0,
                             "the format is not known: a CSV file needs a header with candidate and time_us, or with "
-                            "calls; see `import --help`")};
+                            "calls, or else --time-column; see `import --help`")};
+}
+
+/// hipBLASLt's and rocBLAS's profiles have one mapping on each line.
+bool is_profile_yaml(std::string_view text) {
+  Lines lines{text};
+  for (std::string_view line; lines.next(line);) {
+    if (trim(line).starts_with('-') && line.find("function:") != std::string_view::npos) return true;
+  }
+  return false;
 }
 
 }  // namespace
+
+#ifndef JARNEVON_FORMATS
+std::string gunzip(std::string const& path, std::string_view /*bytes*/) {
+  throw InputError{located(path, 0, "it is gzipped, and this program lacks the component `formats`")};
+}
+Profile read_profile_yaml(Context const& /*context*/, ImportRequest const& request, std::string_view /*text*/) {
+  throw InputError{located(request.path, 0, "it is YAML, and this program lacks the component `formats`")};
+}
+#endif
 
 Imported import_file(Context const& context, ImportRequest request) {
   if (one_line(request.workload) != request.workload)
     throw UsageError{"--workload must be NAME=VALUE pairs on one line"};
   or_throw<UsageError>(split_assignments(request.workload));
   request.operation = one_line(request.operation);
-  auto const text = read_text(request.path);
+  auto text = read_text(request.path);
+  if (text.starts_with("\x1f\x8b")) text = gunzip(request.path, text);
   if (auto const timings = read_tuner_json(context, request, text)) return {to_rows(request, *timings)};
   if (has_header(text, {"schema_version"})) {
     throw InputError{located(request.path, 0,
                              "this is a Jarnevon file already; `table merge` or `profile merge` adds it to another")};
   }
-  if (has_header(text, {"time_us", "candidate"})) return {to_rows(request, read_timing_csv(request, text))};
+  if (auto const timings = read_timing_csv(request, text)) return {to_rows(request, *timings)};
+  if (is_profile_yaml(text)) return with_shapes(request, read_profile_yaml(context, request, text));
   if (auto const profile = read_gemm_log(context, request, text)) return with_shapes(request, *profile);
   if (!has_header(text, {"calls"})) throw unknown_format(request.path, text);
   return with_shapes(request, parse_shapes(context, request.path, text, request.operation, request.ignored));
+}
+
+Table open_timings(Context const& context, std::string const& path) {
+  if (has_header(read_text(path), {"schema_version"})) return open_table(context, path);
+  auto imported = import_file(context, {path});
+  if (imported.rows.rows().empty()) throw InputError{located(path, 0, "it holds calls, and no times")};
+  return std::move(imported.rows);
 }
 
 void add_imported_rows(Table& table, Table const& rows) {

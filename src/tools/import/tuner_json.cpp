@@ -7,8 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/import/formats.hpp"
-#include "tools/import/python_json.hpp"
+#include "tools/import/llm_formats.hpp"
 #include "tools/shapes/workload_csv.hpp"
 
 namespace jarnevon::tools {
@@ -22,16 +21,6 @@ std::string size_workload(Json const& size) {
     append_field(workload, i == 0 ? "size" : "size_" + std::to_string(i + 1), plain_text(sizes[i]));
   }
   return workload;
-}
-
-/// 0 if it is no unit of time.
-double microseconds_in(std::string unit) {
-  std::transform(unit.begin(), unit.end(), unit.begin(), to_lower);
-  if (unit == "ns" || unit.starts_with("nano")) return 1e-3;
-  if (unit == "us" || unit.starts_with("micro")) return 1;
-  if (unit == "ms" || unit.starts_with("mil")) return 1e3;  // Kernel Tuner writes "miliseconds".
-  if (unit == "s" || unit.starts_with("second")) return 1e6;
-  return 0;
 }
 
 double mean_of(Json const& samples) {
@@ -192,10 +181,10 @@ std::optional<ImportedTimings> read_tuner_json(Context const& context, ImportReq
       json.text.replace(json.whole_records, text.npos, "}}");
     }
     auto const file = Json::parse(json.text);
-    if (!file.contains("cache") && !file.contains("results")) {
-      throw InputError{"this JSON is neither a Kernel Tuner cache nor T4 results"};
-    }
-    imported = file.contains("cache") ? read_cache(file) : read_t4(context, request, file);
+    imported = file.contains("cache")             ? read_cache(file)
+               : file.contains("results")         ? read_t4(context, request, file)
+               : file.contains("configs_timings") ? read_triton_cache(request, file)
+                                                  : read_moe_configs(request, file);
   });
   return imported;
 }

@@ -116,7 +116,7 @@ std::vector<portfolio::Kernel> read_kernels(PruneRequest const& request, portfol
 void note_missing_general(Context const& context, portfolio::Request const& problem) {
   auto const& timings = problem.targets.front().timings;
   if (timings.group.kind == RowKind::imported || !problem.required.empty() ||
-      std::ranges::any_of(timings.operation->candidates, &CandidateInfo::general)) {
+      std::ranges::any_of(timings.operation->candidates(), &CandidateInfo::general)) {
     return;
   }
   context.notice(concat(timings.inferred ? "this program does not know " : "no `general` candidate is declared for ",

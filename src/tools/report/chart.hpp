@@ -31,7 +31,7 @@ struct Tick {
   std::string label;
 };
 
-struct Axis {
+struct ChartAxis {
   std::string title;
   double low = 0;
   double high = 1;
@@ -41,14 +41,14 @@ struct Axis {
 };
 
 /// Ticks at round numbers, from at most `low` to at least `high`.
-inline Axis linear_axis(std::string title, double low, double high) {
+inline ChartAxis linear_axis(std::string title, double low, double high) {
   double const span = high > low ? high - low : 1;
   double const power = std::pow(10, std::floor(std::log10(span / 5)));
   double step = power;
   for (double const factor : {2, 5, 10}) step = span / step > 6 ? factor * power : step;
   auto const first = std::lround(std::floor(low / step));
   auto const last = std::max(first + 1, std::lround(std::ceil(high / step - 1e-9)));
-  Axis axis{std::move(title), static_cast<double>(first) * step, static_cast<double>(last) * step, {}};
+  ChartAxis axis{std::move(title), static_cast<double>(first) * step, static_cast<double>(last) * step, {}};
   int const decimals = std::max(0, -static_cast<int>(std::floor(std::log10(step) + 1e-9)));
   for (auto i = first; i <= last; ++i) {
     double const at = static_cast<double>(i) * step;
@@ -58,10 +58,10 @@ inline Axis linear_axis(std::string title, double low, double high) {
 }
 
 /// An axis whose values are base-2 logarithms, with ticks at powers of two.
-inline Axis octave_axis(std::string title, double low, double high) {
+inline ChartAxis octave_axis(std::string title, double low, double high) {
   auto const first = static_cast<int>(std::floor(low));
   auto const last = static_cast<int>(std::ceil(high));
-  Axis axis{std::move(title), first - 0.5, last + 0.5, {}};
+  ChartAxis axis{std::move(title), first - 0.5, last + 0.5, {}};
   for (int power = first; power <= last; power += (last - first) / 7 + 1) {
     constexpr std::array suffixes = {"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
     auto label = power < 0 ? concat("2^", std::to_string(power))
@@ -79,7 +79,7 @@ struct Point {
 /// Dots and lines over two axes, as inline SVG.
 class Chart {
  public:
-  Chart(Axis x, Axis y) : x_(std::move(x)), y_(std::move(y)) {}
+  Chart(ChartAxis x, ChartAxis y) : x_(std::move(x)), y_(std::move(y)) {}
 
   void add_dot(Point point, std::size_t series, double radius, Html const& tooltip) {
     marks_ += element("circle",
@@ -131,8 +131,8 @@ class Chart {
     return element("text", {{"x", at.x}, {"y", at.y}, {"text-anchor", anchor}}, text);
   }
 
-  Axis x_;
-  Axis y_;
+  ChartAxis x_;
+  ChartAxis y_;
   Html marks_;
 };
 

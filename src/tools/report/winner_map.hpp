@@ -36,7 +36,7 @@ struct Winners {
 
 /// An axis, and where each workload lies on it.
 struct Dimension {
-  Axis axis;
+  ChartAxis axis;
   std::vector<double> places;
 };
 

@@ -85,7 +85,7 @@ void weigh_by_time(Context const& context, Profile& profile, Table const& table,
     auto const& operation = *known->tunable->operation;
     auto const& lookup =
         lookups.try_emplace(known->tunable, operation, to_string(device), std::span{&packed, 1}).first->second;
-    std::vector<std::uint8_t> scratch(operation.candidates.size());
+    std::vector<std::uint8_t> scratch(operation.candidates().size());
     Query const query{known->words, device};
     auto choice = lookup.choose(query, scratch);
     if (choice.source != Source::measured) {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <jarnevon/core/presets.hpp>
+#include <jarnevon/table/detail/file/device_row.hpp>
 
 namespace jarnevon::tools {
 
@@ -31,23 +31,27 @@ std::set<std::string_view> distinct(Table const& table, std::string_view Row::* 
 }
 
 Subject imported_subject(Table const& table, std::string_view operation, std::set<std::string_view> const& devices,
-                         std::string const& device) {
-  if (device.empty() ? devices.size() > 1 : !devices.contains(device_label(device))) {
+                         std::string const& device, bool borrows) {
+  auto const known = find_device(device);
+  bool const has_rows = devices.contains(device_label(device)) || (known && devices.contains(to_string(*known)));
+  if (device.empty() ? devices.size() > 1 : !has_rows && !borrows) {
     throw UsageError{concat("--device must be one of the table's devices for ", operation, ": ", listed(devices))};
   }
   auto const label = device.empty() ? std::string{*devices.begin()} : device_label(device);
-  auto const imported = std::make_shared<ImportedOperation const>(table, operation, label);
+  auto const imported =
+      std::make_shared<ImportedOperation const>(table, operation, borrows || !devices.contains(label) ? "" : label);
   return {&imported->info(), {}, label, imported};
 }
 
-Device known_device(Context const& context, std::set<std::string_view> const& in_table, std::string const& name) {
+Device known_device(Context const& context, Table const& table, std::set<std::string_view> const& in_table,
+                    std::string const& name) {
   if (name.empty()) {
-    if (auto const only = in_table.size() == 1 ? find_device(*in_table.begin()) : std::nullopt) return *only;
+    if (auto const only = in_table.size() == 1 ? find_device_in(table, *in_table.begin()) : std::nullopt) return *only;
     auto const local = context.platform().device(0);
     if (!local) throw UsageError{local.error() + "; name a device with --device"};
     return *local;
   }
-  if (auto const device = find_device(name)) return *device;
+  if (auto const device = find_device_in(table, name)) return *device;
   std::vector<std::string_view> names;
   for (auto const& preset : presets) names.push_back(preset.name);
   throw UsageError{concat("there is no device ", in_quotes(name), "; use a key such as gfx942-cu304-wave64, or one of ",
@@ -58,10 +62,11 @@ Device known_device(Context const& context, std::set<std::string_view> const& in
 
 std::string device_label(std::string const& name) {
   auto const device = find_device(name);
-  return device ? to_string(*device) : name;
+  return device ? model_key(*device) : name;
 }
 
-Subject find_subject(Context const& context, Table const& table, std::string operation, std::string const& device) {
+Subject find_subject(Context const& context, Table const& table, std::string operation, std::string const& device,
+                     bool borrows) {
   auto const operations = distinct(table, &Row::operation, [](Row const&) { return true; });
   if (operation.empty()) {
     if (operations.empty()) throw InputError{"the table has no timings"};
@@ -73,16 +78,20 @@ Subject find_subject(Context const& context, Table const& table, std::string ope
                     [&](Row const& row) { return row.kind == kind && row.operation == operation; });
   };
   auto const measured = devices_of(RowKind::measured);
-  auto const imported = devices_of(RowKind::imported);
+  auto imported = devices_of(RowKind::imported);
+  for (auto const& row : table.rows_of(RowGroup{RowKind::classes, operation})) {
+    if (!imported.empty() && measured.empty())
+      imported.insert(row.device);  // `fit --from` needs no rows of its device.
+  }
   auto const* const builtin = context.find(operation);
   bool const wants_imported = builtin == nullptr || measured.empty() ||
                               (imported.contains(device_label(device)) && !measured.contains(device_label(device)));
   if (!imported.empty() && wants_imported) {
-    return imported_subject(table, *operations.find(operation), imported, device);
+    return imported_subject(table, *operations.find(operation), imported, device, borrows);
   }
   auto const& tunable = require_tunable(context, operation);
-  auto const traits = known_device(context, measured, device);
-  return {tunable.operation, traits, to_string(traits)};
+  auto const traits = known_device(context, table, measured, device);
+  return {tunable.operation, traits, model_key(traits)};
 }
 
 Tunable const& require_tunable(Context const& context, std::string const& name) {

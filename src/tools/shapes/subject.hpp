@@ -6,14 +6,25 @@
 #include <string_view>
 #include <vector>
 
+#include <jarnevon/runtime/options.hpp>
+#include <jarnevon/table/detail/lookup/lenders.hpp>
+
 #include "tools/context.hpp"
 #include "tools/tables/imported_operation.hpp"
+#include "tools/tune/stations/station.hpp"
 
 // From the names that users give to operations, devices and problems.
 namespace jarnevon::tools {
 
 /// How tables call the device that `--device` names: a preset's key, or else the name itself.
 std::string device_label(std::string const& name);
+
+/// Options for `--siblings` and `--borrow`.
+inline SelectorOptions lending_options(bool siblings, std::string const& borrow) {
+  Lending lending;
+  widen(lending, borrow);
+  return {.siblings = siblings, .borrow = lending.borrow, .borrow_from = std::string{lending.named}};
+}
 
 /// An operation on a device, for a command that needs no kernel.
 struct Subject {
@@ -25,7 +36,8 @@ struct Subject {
 
 /// The built-in or imported operation called `operation`; if that is empty, the table's only one. Without `device`, it
 /// is the only device that the table has for the operation, or else this machine's. `table` must outlive the result.
-Subject find_subject(Context const& context, Table const& table, std::string operation, std::string const& device);
+Subject find_subject(Context const& context, Table const& table, std::string operation, std::string const& device,
+                     bool borrows = false);
 
 Tunable const& require_tunable(Context const& context, std::string const& name);
 
@@ -34,13 +46,6 @@ std::vector<Word> parse_fields(OperationInfo const& operation, std::vector<std::
 
 /// The same, completed from a data file if there is one.
 Problem parse_problem(Tunable const& tunable, std::vector<std::string> const& fields, std::string const& file);
-
-/// What times are measured on. Only a real GPU's say anything of a GPU.
-enum class Clock : std::uint8_t { gpu, cpu, simulator };
-
-inline Clock clock_of(Platform const& platform, DeviceIdentity const& identity) {
-  return !platform.is_gpu ? Clock::cpu : identity.name.view().starts_with("simulated") ? Clock::simulator : Clock::gpu;
-}
 
 /// Where `run` and `tune` execute.
 struct DeviceChoice {

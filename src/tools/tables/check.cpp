@@ -33,7 +33,7 @@ void check_rows(Context const& context, CheckRequest const& request, std::string
   auto const own_toolchain = context.platform().toolchain();
   for (auto const& row : table.rows()) {
     ++findings.rows;
-    if (row.kind != RowKind::measured) continue;
+    if (row.kind != RowKind::measured && row.kind != RowKind::buckets) continue;
     auto const* const tunable = context.find(row.operation);
     if (tunable == nullptr) {
       ++findings.unchecked;

@@ -25,7 +25,8 @@ void merge_tables(Context const& context, Table& table, Table const& sources, bo
   unify(table);
   if (!drop_invalid) return;
   table.remove_if([&](Row const& row) {
-    auto const* const tunable = row.kind == RowKind::measured ? context.find(row.operation) : nullptr;
+    auto const* const tunable =
+        row.kind == RowKind::measured || row.kind == RowKind::buckets ? context.find(row.operation) : nullptr;
     return tunable != nullptr && validate(row, *tunable->operation, row.toolchain).validity == Validity::invalid;
   });
 }

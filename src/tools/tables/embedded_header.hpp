@@ -103,7 +103,7 @@ inline std::string embed_classes(PackedClasses const& classes, ArrayWriter& arra
   text += ", " + arrays.array("::jarnevon::embedded_v2::Evidence", evidence, [](ClassEvidence const& entry) {
     return concat("{", to_string(entry.workloads), ", ", to_string(entry.permille), "}");
   });
-  return text + "}}";
+  return concat(text, "}, ", cpp_string_view(classes.reason), ".data()}");
 }
 
 inline std::string embed_sheet(Sheet const& sheet, ArrayWriter& arrays) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <deque>
 #include <map>
 #include <string_view>
 #include <vector>
@@ -28,8 +29,11 @@ class ImportedOperation {
       fields_[i].is_open = fields_[i].kind == FieldKind::symbol && names_[i].size() <= most_names;
       if (fields_[i].is_open) fields_[i].enumerators = names_[i];
     }
-    learn_candidates(table.rows_of(RowGroup{kind, name, device}));
-    info_ = {.name = name, .fields = fields_, .candidates = candidates_, .imported = true, .id_slots = id_slots_};
+    for (auto const& row : table.rows_of(RowGroup{RowKind::buckets, name})) learn_buckets(row.workload);
+    auto const own = table.rows_of(RowGroup{kind, name, device});
+    learn_candidates(own.empty() ? table.rows_of(RowGroup{kind, name}) : own,
+                     table.rows_of(RowGroup{RowKind::classes, name, device}));
+    info_ = {.name = name, .fields = fields_, .listed = candidates_, .imported = true, .id_slots = id_slots_};
   }
   ImportedOperation(ImportedOperation const&) = delete;
   ImportedOperation& operator=(ImportedOperation const&) = delete;
@@ -39,7 +43,23 @@ class ImportedOperation {
  private:
   static constexpr std::size_t most_names = 64;  ///< A field with more holds names of inputs, and not kinds of them.
 
-  void learn_candidates(std::span<Row const> all_rows) {
+  /// From what `format_values` wrote.
+  void learn_buckets(std::string_view assignment) {
+    auto const index = find_field(fields_, take_until(assignment, '='));
+    auto const take = [&](char end) { return parse_number<Word>(take_until(assignment, end)).value_or(0); };
+    Values edges;
+    if (assignment.find("..") != std::string_view::npos) {
+      auto const first = take('.');
+      take('.');
+      auto const last = take('+');
+      if (auto const step = take(' '); first >= 0 && step > 0) edges = range(first, std::max(first, last), step);
+    }
+    while (!assignment.empty() && edges.step() == 0) edges.push_back(take(' '));
+    if (index < fields_.size() && edges.size() != 0) fields_[index].edges = {&edges_.emplace_back(edges), 1};
+  }
+
+  /// Classes that began from another device may rank candidates that have no row here.
+  void learn_candidates(std::span<Row const> all_rows, std::span<Row const> class_rows) {
     std::map<std::string_view, int> numbers;
     std::vector<CandidateInfo> found;
     for (auto const& row : all_rows) {
@@ -47,12 +67,17 @@ class ImportedOperation {
       if (is_new) found.push_back({row.candidate});
       found[entry->second].revision = std::max(found[entry->second].revision, row.revision);
     }
+    for (auto const& row : class_rows) {
+      if (!row.candidate.empty() && numbers.try_emplace(row.candidate, found.size()).second)
+        found.push_back({row.candidate, row.revision});
+    }
     OverallOrder overall{found.size()};
     for_each_problem(all_rows, [&](std::span<Row const> rows) {
       double slowest = 0;
       for (auto const& row : rows) slowest = std::max(slowest, row.time_us);
       for (auto const& row : rows) {
         if (has_time(row.status)) overall.add(numbers[row.candidate], row.time_us, slowest);
+        if (row.status == RowStatus::won) overall.add(numbers[row.candidate], 1, 1.1);
       }
     });
     std::vector<std::uint64_t> hashes;
@@ -98,6 +123,7 @@ class ImportedOperation {
     }
   }
 
+  std::deque<Values> edges_;
   std::vector<Field> fields_;
   std::array<std::vector<Enumerator>, max_fields> names_;
   std::vector<CandidateInfo> candidates_;

@@ -36,6 +36,8 @@ inline std::string workload_objection(Fields fields, std::string_view workload) 
     auto const& field = fields[find_field(fields, assignment.name)];
     auto const word = parse_value(field, assignment.value);
     if (!word) return word.error();
+    if (field.keyed(*word) != *word)
+      return concat(field.name, "=", assignment.value, " is no edge of the field's buckets");
     if (*word != read_value(assignment.value).word) {
       return concat(field.name, " must be spelled ", format_value(field, *word));
     }
@@ -43,12 +45,21 @@ inline std::string workload_objection(Fields fields, std::string_view workload) 
   return "";
 }
 
+/// How a `buckets` row spells the edges of a field.
+inline std::string spell_edges(Field const& field) { return concat(field.name, "=", format_values(field.edges[0])); }
+
 /// Judges a measured row by the rules that look-up applies.
 inline Validation validate(Row const& row, OperationInfo const& operation, std::string_view toolchain) {
+  if (row.kind == RowKind::buckets) {
+    for (auto const& field : operation.fields) {
+      if (!field.edges.empty() && spell_edges(field) == row.workload) return {};
+    }
+    return {Validity::invalid, concat("the buckets have changed since the table was tuned with ", row.workload)};
+  }
   if (auto cause = workload_objection(operation.fields, row.workload); !cause.empty()) {
     return {Validity::invalid, cause};
   }
-  if (int const index = bind_variant(operation, {row.candidate, row.revision}); index < 0) {
+  if (int const index = bind_variant(operation, {row.candidate, row.revision}); is_invalid(index)) {
     return {Validity::invalid, concat(row.candidate, ": ", why_unbound(index))};
   }
   if (row.toolchain != toolchain) {

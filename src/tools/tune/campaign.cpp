@@ -6,9 +6,16 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/tune/search_run.hpp"
+#include "tools/tune/stations/worker.hpp"
+
 namespace jarnevon::tools {
 
 namespace {
+
+/// A space that is no larger is raced whole, unless the request limits the evaluations.
+constexpr std::size_t small_space = 128;
+constexpr std::size_t default_evaluations = 100;
 
 /// Not an `InputError`, because going on to the next problem cannot help.
 void require_saved(Result<void> const& saved) {
@@ -23,39 +30,79 @@ double timeout_of(Row const& row) {
 
 }  // namespace
 
-Campaign::Campaign(Context const& context, CampaignOptions options, WorkerOptions const& worker)
+Campaign::Campaign(Context const& context, CampaignOptions options, Station& station)
     : context_(context),
       options_(std::move(options)),
-      worker_(context.operations, worker),
-      toolchain_(context.platform().toolchain()),
+      station_(station),
+      toolchain_(station.toolchain()),
       journal_(options_.table_path),
       table_(or_throw(journal_.open())) {}
 
-TunedProblem Campaign::tune(Tunable const& tunable, Problem const& problem, std::string_view given) {
+TunedProblem Campaign::tune(Tunable const& tunable, Problem const& problem, std::string_view given,
+                            Visit const& visit) {
   auto const& operation = *tunable.operation;
-  auto const& device = worker_.device();
-  ProblemRows const rows{operation, to_string(device), format_workload(operation.fields, problem.words), toolchain_};
+  auto const device = station_.device();
+  ProblemRows const rows{operation, station_.device_name(),
+                         operation.imported ? problem.spelling : format_workload(operation.fields, problem.words),
+                         toolchain_};
   if (!visited_.insert(concat(operation.name, " ", rows.workload)).second) return {.skipped = true};
   auto lineup = line_up(operation, problem, given, device, options_.max_workspace_bytes);
+  std::erase_if(lineup.candidates, [&](int candidate) { return !station_.offers(rows.workload, candidate); });
   if (lineup.candidates.empty()) {
     std::string cause = operation.best({problem.words, device, {options_.max_workspace_bytes}}, {}).reason;
     for (auto const& one : lineup.left_out)
       cause += concat("; ", operation[one.candidate].id, " is left out, and ", one.note);
     throw InputError{cause};
   }
-
-  std::vector<Row const*> row_of(operation.candidates.size());
   for (auto const& row : rows.in(table_)) {
-    int const index = operation.find(row.candidate);
-    if (index != no_candidate) row_of[index] = &row;
-    if (index == no_candidate)
-      notice_once("the rows of candidates that this build lacks are kept; `table merge --drop-invalid` removes them");
+    if (operation.find(row.candidate) != no_candidate) continue;
+    notice_once("the rows of candidates that this build lacks are kept; `table merge --drop-invalid` removes them");
   }
+  for (auto const& one : lineup.left_out) notice_once(concat(operation[one.candidate].id, " is left out: ", one.note));
+  std::erase_if(lineup.left_out, [&](Measurement const& one) {
+    auto const& candidate = operation[one.candidate];
+    return std::ranges::any_of(rows.in(table_), [&](Row const& row) {
+      return row.candidate == candidate.id && row.revision >= candidate.revision;
+    });
+  });
+  describe_once(operation);
 
   auto options = options_.race;
-  options.seed = hash_text(rows.workload);
+  options.seed = hash_text(rows.workload) + options_.race.seed;
   options.incumbent = rows.winner(rows.in(table_));
-  TunedProblem tuned{.skipped = true, .heuristic = lineup.candidates.front()};
+  options.save = [&](Measurement const& found) {
+    // Once the first row serves, the table must say what it has not raced.
+    if (found.status == RowStatus::ok) save(rows, std::exchange(lineup.left_out, {}));
+    save(rows, {&found, 1});
+  };
+  options.recovered = [&](Measurement const& failure) {
+    context_.notice(concat(operation[failure.candidate].id, " failed once, but not in a fresh worker: ", failure.note));
+  };
+  bool const is_listed = !operation.imported && operation.points.empty() && operation.unlisted.count == 0;
+  bool const searches = std::min(lineup.candidates.size(), options_.top) >
+                        options_.evaluations.value_or(is_listed ? all_candidates : small_space);
+  auto tuned = searches ? search_some(tunable, lineup, rows, options, visit) : race_all(tunable, lineup, rows, options);
+  tuned.heuristic = operation.imported ? no_candidate : lineup.candidates.front();
+  tuned.winner = tuned.race.timed.empty() ? options.incumbent : tuned.race.timed.front().candidate;
+  tuned.work = station_.work();
+
+  auto results = tuned.race.timed;
+  for (auto const& failure : results.empty() ? std::vector<Measurement>{} : tuned.race.excused) {
+    if (failure.status == RowStatus::left_out) results.push_back(failure);
+  }
+  if (!results.empty() || tuned.skipped) results.insert(results.end(), lineup.left_out.begin(), lineup.left_out.end());
+  save(rows, results);
+  return tuned;
+}
+
+TunedProblem Campaign::race_all(Tunable const& tunable, Lineup const& lineup, ProblemRows const& rows,
+                                RaceOptions options) {
+  auto const& operation = *tunable.operation;
+  std::vector<Row const*> row_of(static_cast<std::size_t>(operation.size()));
+  for (auto const& row : rows.in(table_)) {
+    if (int const index = operation.find(row.candidate); index != no_candidate) row_of[index] = &row;
+  }
+  TunedProblem tuned{.skipped = true};
   std::vector<int> entrants;
   for (std::size_t place = 0; place < lineup.candidates.size(); ++place) {
     int const candidate = lineup.candidates[place];
@@ -76,36 +123,92 @@ TunedProblem Campaign::tune(Tunable const& tunable, Problem const& problem, std:
     tuned.earlier_wrong += is_current && !is_due && row->status == RowStatus::wrong ? 1 : 0;
     tuned.skipped &= !is_due;
   }
-
-  for (auto const& one : lineup.left_out) notice_once(concat(operation[one.candidate].id, " is left out: ", one.note));
-  std::erase_if(lineup.left_out, [&](Measurement const& one) {
-    return row_of[one.candidate] != nullptr && row_of[one.candidate]->revision >= operation[one.candidate].revision;
-  });
-  if (tuned.skipped) {
-    save(rows, lineup.left_out);
-    return tuned;
-  }
-
-  for (auto const& field : lineup.widened)
-    notice_once(concat(operation.name, " races with ", field, ", which admits more candidates"));
-  worker_.prepare(tunable, lineup.problem);
-  options.save = [&](Measurement const& found) {
-    // Once the first row serves, the table must say what it has not raced.
-    if (found.status == RowStatus::ok) save(rows, std::exchange(lineup.left_out, {}));
-    save(rows, {&found, 1});
-  };
-  options.recovered = [&](Measurement const& failure) {
-    context_.notice(concat(operation[failure.candidate].id, " failed once, but not in a fresh worker: ", failure.note));
-  };
-  tuned.race = race(worker_, entrants, options);
-  tuned.work = worker_.work();
-  auto results = tuned.race.timed;
-  for (auto const& failure : results.empty() ? std::vector<Measurement>{} : tuned.race.excused) {
-    if (failure.status == RowStatus::left_out) results.push_back(failure);
-  }
-  if (!results.empty()) results.insert(results.end(), lineup.left_out.begin(), lineup.left_out.end());
-  save(rows, results);
+  if (tuned.skipped) return tuned;
+  prepare(tunable, lineup);
+  station_.announce(entrants);
+  tuned.race = race(station_, entrants, options);
   return tuned;
+}
+
+TunedProblem Campaign::search_some(Tunable const& tunable, Lineup const& lineup, ProblemRows const& rows,
+                                   RaceOptions const& race_options, Visit const& visit) {
+  auto const& operation = *tunable.operation;
+  auto const& words = lineup.problem.words;
+  if (!experience_.contains(operation.name)) {
+    RowGroup const own{operation.imported ? RowKind::imported : RowKind::measured, operation.name, rows.device};
+    experience_.try_emplace(operation.name, timings_of(table_, own, operation),
+                            timings_elsewhere(options_.others, operation));
+  }
+  auto& experience = experience_.at(operation.name);
+
+  SearchOptions options{
+      .by_model = operation.unlisted.count == 0 || options_.evaluations || !options_.others.rows().empty(),
+      .lessons = experience.lessons_for(words),
+      .should_stop = visit.should_stop ? visit.should_stop : race_options.out_of_time};
+  TunedProblem tuned;
+  for (auto const& row : rows.in(table_)) {
+    int const candidate = rows.current(row);
+    bool const is_stale = (options_.force && !visit.is_second) || (options_.refresh && row.toolchain != toolchain_);
+    if (candidate == no_candidate || evidence_of(row.status) < evidence_of(RowStatus::ok) || row.doubtful || is_stale)
+      continue;
+    options.earlier.push_back(
+        {candidate, row.status, std::string{row.data}, row.time_us, row.spread_us, row.margin_us, row.runs});
+    tuned.earlier_wrong += row.status == RowStatus::wrong ? 1 : 0;
+  }
+  // Pruning needs the times of the candidates that it must keep, and the scorer's choice is the one to beat.
+  for (int const candidate : lineup.candidates) {
+    if (operation[candidate].general || (candidate == lineup.candidates.front() && !operation.imported))
+      options.openers.push_back(candidate);
+  }
+  constexpr std::size_t most_winners = 32;
+  bool const is_open_ended = !options_.evaluations && (visit.should_stop || !options.by_model);
+  options.evaluations = options_.evaluations.value_or(is_open_ended ? all_candidates : default_evaluations);
+  if (visit.saves_for_winners) options.evaluations -= std::min(options.evaluations / 5, most_winners);
+  if (visit.is_second) {
+    options.openers = experience.winners();
+    options.openers.resize(std::min(options.openers.size(), most_winners));
+    auto const is_due = [&](int winner) {
+      return std::ranges::count(options.earlier, winner, &Measurement::candidate) == 0 &&
+             std::ranges::count(lineup.candidates, winner) > 0;
+    };
+    if (is_open_ended)
+      options.evaluations =
+          options.earlier.size() + static_cast<std::size_t>(std::ranges::count_if(options.openers, is_due));
+  }
+
+  prepare(tunable, lineup);
+  auto found =
+      search(station_, operation, std::span{lineup.candidates}.first(std::min(lineup.candidates.size(), options_.top)),
+             race_options, options);
+  if (!found.was_done && !visit.is_second) experience.add(words, found.evaluated);
+  tuned.race = std::move(found.race);
+  tuned.skipped = found.was_done;
+  tuned.evaluated = found.evaluated.size();
+  return tuned;
+}
+
+void Campaign::prepare(Tunable const& tunable, Lineup const& lineup) {
+  for (auto const& field : lineup.widened)
+    notice_once(concat(tunable.operation->name, " races with ", field, ", which admits more candidates"));
+  station_.prepare(tunable, lineup.problem);
+}
+
+void Campaign::describe_once(OperationInfo const& operation) {
+  if (operation.imported || !described_.insert(operation.name).second) return;
+  Table fresh;
+  add_device_row(fresh, station_.device());
+  for (auto const& field : operation.fields) {
+    if (!field.edges.empty()) fresh.add({RowKind::buckets, operation.name, station_.device_name(), spell_edges(field)});
+  }
+  fresh.remove_if([&](Row const& row) { return !table_.rows_of(row).empty(); });
+  if (!fresh.rows().empty()) require_saved(journal_.add(fresh));
+}
+
+void Campaign::reopen() {
+  finish();
+  table_ = or_throw(journal_.open());
+  visited_.clear();
+  experience_.clear();
 }
 
 bool Campaign::needs_measuring(Row const* row, CandidateInfo const& candidate) {
@@ -117,7 +220,7 @@ bool Campaign::needs_measuring(Row const* row, CandidateInfo const& candidate) {
   bool const is_final =
       evidence_of(row->status) == evidence_of(RowStatus::ok) && !row->doubtful && !row->is_provisional();
   return !is_final || options_.force || (options_.refresh && row->toolchain != toolchain_) ||
-         timeout_of(*row) < worker_.timeout_s();
+         timeout_of(*row) < station_.timeout_s();
 }
 
 void Campaign::save(ProblemRows const& rows, std::span<Measurement const> measurements) {

@@ -24,7 +24,7 @@ class CheckedRace {
       : trial_(trial), options_(options), race_(options.incumbent), random_(options.seed) {}
 
   RaceResult run(std::span<int const> candidates) && {
-    if (!admit(candidates)) return std::move(result_);
+    if (!admit(candidates) || options_.first_look) return std::move(result_);
     while (run_rounds()) {
       if (race_.results().empty()) break;
       // Checking the winner twice lets the second launch meet the workspace that the first has left.

@@ -37,6 +37,8 @@ Lineup line_up(OperationInfo const& operation, Problem const& problem, std::stri
                std::size_t max_workspace_bytes) {
   Lineup lineup{problem};
   auto& words = lineup.problem.words;
+  // A bucket is tuned at its upper edge, unless a file has the data.
+  for (std::size_t i = 0; problem.file.empty() && i < words.size(); ++i) words[i] = operation.fields[i].keyed(words[i]);
   auto const runs = [&](int candidate, Words call) { return bool{operation.check(candidate, {call, device}).support}; };
   std::vector<int> able;
   std::vector<int> unable;
@@ -67,7 +69,7 @@ Lineup line_up(OperationInfo const& operation, Problem const& problem, std::stri
   }
 
   lineup.candidates = candidates_by_score(operation, {words, device, {max_workspace_bytes}});
-  for (int candidate = 0; candidate < operation.size(); ++candidate) {
+  for (int candidate = 0; candidate < operation.size() && !operation.is_point(candidate); ++candidate) {
     auto const [support, bytes] = operation.check(candidate, {words, device});
     auto const leave_out = [&](std::string note) {
       lineup.left_out.push_back({candidate, RowStatus::left_out, std::move(note)});

@@ -9,6 +9,7 @@
 
 #include <jarnevon/runtime/detail/variables.hpp>
 
+#include "tools/fit/fit.hpp"
 #include "tools/shapes/subject.hpp"
 #include "tools/tune/checked_race.hpp"
 
@@ -37,6 +38,15 @@ struct TuneRequest {
   std::optional<double> max_workspace_mib = {};
   std::optional<double> timeout_s = {};
   Timing timing = Timing::queue;
+  std::optional<std::size_t> shapes = {};
+  bool fit = false;
+  std::optional<std::size_t> evaluations = {};
+  std::uint64_t seed = 0;
+  std::vector<std::string> from = {};
+  std::string replay = {};
+  double noise = 0;
+  std::string kernel_cache = {};
+  std::optional<int> jobs = {};
 };
 
 /// A shape that has a winner.
@@ -47,6 +57,7 @@ struct TunedShape {
   Work work;
   std::optional<double> heuristic_us;  ///< The time of the scorers' choice, if it was timed on a real GPU.
   bool heuristic_failed;
+  std::size_t evaluated;  ///< 0 unless it was searched.
 };
 
 /// The counts are of shapes.
@@ -58,10 +69,17 @@ struct TuneResult {
   int left = 0;                     ///< The budget ran out.
   int with_wrong = 0;               ///< A candidate gives a wrong result on them.
   std::optional<double> gain = {};  ///< Over the scorers' choices, weighted by calls. Only a real GPU gives one.
+  std::vector<Fitted> fitted = {};
 };
 
+using ShapeListener = std::function<void(TunedShape const&)>;
+
 /// Checks and times candidates, and adds the results to the request's table file. `tuned` hears of each shape.
-TuneResult tune(Context const& context, TuneRequest const& request,
-                std::function<void(TunedShape const&)> const& tuned = {});
+TuneResult tune(Context const& context, TuneRequest const& request, ShapeListener const& tuned = {});
+
+/// The same at a station of the caller's, for these workloads of an imported operation.
+TuneResult tune_at(Context const& context, Station& station, OperationInfo const& operation,
+                   std::vector<std::string> const& workloads, TuneRequest const& request,
+                   ShapeListener const& tuned = {});
 
 }  // namespace jarnevon::tools

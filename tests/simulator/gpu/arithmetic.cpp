@@ -7,19 +7,19 @@
 namespace simulator {
 namespace {
 
-Values values;  // Too large to set up for each instruction. Only one wave runs at a time.
+Values lane_values;  // Too large to set up for each instruction. Only one wave runs at a time.
 
 Step scalar_step(Instruction const& instruction, Operation const& operation) {
   return [&operation, operands = instruction.operands](Wave& wave) {
     for (std::size_t i = 0; i < operation.sources.size(); ++i) {
-      values.sources[i][0] = wave.uniform(operands[1 + i], operation.sources[i]);
+      lane_values.sources[i][0] = wave.uniform(operands[1 + i], operation.sources[i]);
     }
-    values.results[0] = wave.uniform(operands[0], operation.result);
-    values.carries[0] = wave.scc;
-    operation.apply(values, 1);
-    wave.scc = operation.tests_result ? values.results[0] != 0 : values.carries[0];
-    if (operation.result.width == 64) return wave.set_pair(operands[0].first, values.results[0]);
-    wave.scalars[operands[0].first] = static_cast<U32>(values.results[0]);
+    lane_values.results[0] = wave.uniform(operands[0], operation.result);
+    lane_values.carries[0] = wave.scc;
+    operation.apply(lane_values, 1);
+    wave.scc = operation.tests_result ? lane_values.results[0] != 0 : lane_values.carries[0];
+    if (operation.result.width == 64) return wave.set_pair(operands[0].first, lane_values.results[0]);
+    wave.scalars[operands[0].first] = static_cast<U32>(lane_values.results[0]);
   };
 }
 
@@ -99,40 +99,42 @@ class VectorStep {
     };
     auto const& sources = operation_->sources;
     for (std::size_t i = 0; i < sources.size(); ++i) {
-      wave.fetch(operands_[first_source_ + i], sources[i], values.sources[i], offset(i));
+      wave.fetch(operands_[first_source_ + i], sources[i], lane_values.sources[i], offset(i));
     }
-    if (operation_->reads_destination) wave.fetch(operands_[0], operation_->result, values.results);
+    if (operation_->reads_destination) wave.fetch(operands_[0], operation_->result, lane_values.results);
     if (operation_->uses_carry) {
       U64 const carries = operands_.size() > first_source_ + sources.size() ? wave.uniform(operands_.back(), {64}) : 0;
-      for (int lane = 0; lane < wave_size; ++lane) values.carries[lane] = (carries >> lane & 1) != 0;
+      for (int lane = 0; lane < wave_size; ++lane) lane_values.carries[lane] = (carries >> lane & 1) != 0;
     }
-    U64 const active = moves_ ? moves_->apply(wave, values.sources[0]) : wave.pair(exec);
-    operation_->apply(values, wave_size);
+    U64 const active = moves_ ? moves_->apply(wave, lane_values.sources[0]) : wave.pair(exec);
+    operation_->apply(lane_values, wave_size);
     store(wave, operands_[0].first + offset(3), active);
   }
 
  private:
   void store(Wave& wave, int destination, U64 active) const {
     if (clamps_) {
-      for (U64& result : values.results) result = pattern_of(std::min(std::max(0.F, as<float>(result)), 1.F));
+      for (U64& result : lane_values.results) result = pattern_of(std::min(std::max(0.F, as<float>(result)), 1.F));
     }
     auto& low = wave.vectors[destination];
     if (part_.width < 32) {
       U64 const mask = ones(part_.width) << part_.shift;
       for (int lane = 0; lane < wave_size; ++lane) {
-        values.results[lane] = (values.results[lane] << part_.shift & mask) | (keeps_rest_ ? low[lane] & ~mask : 0);
+        lane_values.results[lane] =
+            (lane_values.results[lane] << part_.shift & mask) | (keeps_rest_ ? low[lane] & ~mask : 0);
       }
     }
     write(low, 0, active);
     if (operation_->result.width == 64) write(wave.vectors[destination + 1], 32, active);
     if (!writes_carry_) return;
     U64 carries = 0;
-    for (int lane = 0; operation_->uses_carry && lane < wave_size; ++lane) carries |= U64{values.carries[lane]} << lane;
+    for (int lane = 0; operation_->uses_carry && lane < wave_size; ++lane)
+      carries |= U64{lane_values.carries[lane]} << lane;
     wave.set_pair(operands_[1].first, carries & active);
   }
 
   static void write(Lanes<U32>& to, int shift, U64 active) {
-    auto const one = [&](int lane) { to[lane] = static_cast<U32>(values.results[lane] >> shift); };
+    auto const one = [&](int lane) { to[lane] = static_cast<U32>(lane_values.results[lane] >> shift); };
     if (active != ones(wave_size)) return for_each_lane(active, one);
     for (int lane = 0; lane < wave_size; ++lane) one(lane);
   }
@@ -173,11 +175,11 @@ Step packed_step(Instruction const& instruction) {
     for (int half = 0; half < 2; ++half) {
       for (std::size_t i = 0; i < halves[half].size(); ++i) {
         auto const& [operand, shift, flip] = halves[half][i];
-        wave.fetch(operand, operand.count == 2 ? Type{64} : operation->sources[i], values.sources[i]);
-        for (U64& value : values.sources[i]) value = value >> shift ^ flip;
+        wave.fetch(operand, operand.count == 2 ? Type{64} : operation->sources[i], lane_values.sources[i]);
+        for (U64& value : lane_values.sources[i]) value = value >> shift ^ flip;
       }
-      operation->apply(values, wave_size);
-      for (int lane = 0; lane < wave_size; ++lane) both[lane] |= values.results[lane] << half * width;
+      operation->apply(lane_values, wave_size);
+      for (int lane = 0; lane < wave_size; ++lane) both[lane] |= lane_values.results[lane] << half * width;
     }
     for_each_lane(wave.pair(exec), [&](int lane) {
       wave.vectors[destination][lane] = static_cast<U32>(both[lane]);
@@ -197,14 +199,15 @@ Step mixed_step(Instruction const& instruction) {
   return [=, fma = find_operation("v_fma_f32")](Wave& wave) {
     for (int i = 0; i < 3; ++i) {
       int const width = operands[1 + i].part.width;
-      wave.fetch(operands[1 + i], {width, true}, values.sources[i]);
+      wave.fetch(operands[1 + i], {width, true}, lane_values.sources[i]);
       if (width == 32) continue;
-      for (U64& value : values.sources[i]) value = pattern_of<float>(as<F16>(value));
+      for (U64& value : lane_values.sources[i]) value = pattern_of<float>(as<F16>(value));
     }
-    fma->apply(values, wave_size);
+    fma->apply(lane_values, wave_size);
     for_each_lane(wave.pair(exec), [&](int lane) {
       U32& result = wave.vectors[operands[0].first][lane];
-      U64 const value = to.width == 32 ? values.results[lane] : pattern_of(F16{as<float>(values.results[lane])});
+      U64 const value =
+          to.width == 32 ? lane_values.results[lane] : pattern_of(F16{as<float>(lane_values.results[lane])});
       result = static_cast<U32>((result & ~(ones(to.width) << to.shift)) | value << to.shift);
     });
   };
@@ -215,12 +218,12 @@ Step save_exec_step(Instruction const& instruction) {
   auto const* const operation = find_operation(instruction.name.substr(0, instruction.name.find("saveexec")) + "b64");
   if (operation == nullptr) instruction.refuse();
   return [=, operands = instruction.operands](Wave& wave) {
-    values.sources[0][0] = wave.uniform(operands[1], {64});
-    values.sources[1][0] = wave.pair(exec);
-    operation->apply(values, 1);
+    lane_values.sources[0][0] = wave.uniform(operands[1], {64});
+    lane_values.sources[1][0] = wave.pair(exec);
+    operation->apply(lane_values, 1);
     wave.set_pair(operands[0].first, wave.pair(exec));
-    wave.set_pair(exec, values.results[0]);
-    wave.scc = values.results[0] != 0;
+    wave.set_pair(exec, lane_values.results[0]);
+    wave.scc = lane_values.results[0] != 0;
   };
 }
 

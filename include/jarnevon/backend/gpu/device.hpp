@@ -29,7 +29,7 @@ inline Result<Device> device(int index = 0) {
     return Error{status.message};
   }
 #if defined(__HIP__)
-  auto traits = detail::device_like(live.gcnArchName, live.multiProcessorCount, live.warpSize);
+  auto traits = detail::device_like(live.gcnArchName, live.multiProcessorCount, live.warpSize, live.name);
   // On RDNA the runtime counts workgroup processors but gives one CU's LDS, so the preset's figure stands.
   if (live.warpSize == 64) {
     traits.lds_per_unit = std::max(traits.lds_per_unit, static_cast<int>(live.sharedMemPerBlock));
@@ -37,7 +37,7 @@ inline Result<Device> device(int index = 0) {
   if (live.clockRate > 0) traits.clock_mhz = live.clockRate / 1000;
 #else
   auto const architecture = "sm_" + std::to_string(live.major * 10 + live.minor);
-  auto traits = detail::device_like(architecture.c_str(), live.multiProcessorCount, live.warpSize);
+  auto traits = detail::device_like(architecture.c_str(), live.multiProcessorCount, live.warpSize, live.name);
   traits.lds_per_unit = static_cast<int>(live.sharedMemPerMultiprocessor);
   traits.max_workgroups_per_unit = live.maxBlocksPerMultiProcessor;
   traits.l2_kib = traits.last_level_kib = live.l2CacheSize >> 10;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <string>
 
 #include <jarnevon/backend/detail/handle_kinds.hpp>
@@ -7,14 +8,27 @@
 #include <jarnevon/core/result.hpp>
 #include <jarnevon/core/status.hpp>
 
+namespace jarnevon::detail::host {
+
+/// The wave size of plain HIP kernels.
+inline int& plain_wave_size() {
+  static int size = [] {
+    char const* const wanted = std::getenv("JARNEVON_WAVE_SIZE");
+    return wanted != nullptr && std::string_view{wanted} == "32" ? 32 : 64;
+  }();
+  return size;
+}
+
+}  // namespace jarnevon::detail::host
+
 namespace jarnevon::host {
 
 inline int device_count() { return 1; }
 
-/// The host at subgroup size 64. Select for `devices::host32` to run kernels at 32.
+/// The host, at subgroup size 64 unless JARNEVON_WAVE_SIZE is 32. `launch` runs at that of the device that it is given.
 inline Result<Device> device(int index = 0) {
   if (index != 0) return Error{"the host backend has only device 0"};
-  return devices::host64;
+  return detail::host::plain_wave_size() == 32 ? devices::host32 : devices::host64;
 }
 
 }  // namespace jarnevon::host

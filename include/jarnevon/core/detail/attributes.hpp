@@ -1,5 +1,7 @@
 #pragma once
 
+#include <jarnevon/core/detail/language.hpp>
+
 /// Keeps a symbol inside its shared object. Without it the dynamic linker merges the statics of two libraries that
 /// use one operation name, even under RTLD_LOCAL, and the second library gets the first one's candidates.
 #define JARNEVON_LOCAL __attribute__((visibility("hidden")))

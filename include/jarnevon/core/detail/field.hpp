@@ -28,8 +28,14 @@ struct Field {
   Word max = std::numeric_limits<Word>::max();
   std::span<Enumerator const> enumerators = {};  ///< Empty for an imported symbol with very many values.
   bool is_open = false;                          ///< An imported symbol may also be a name that is not listed.
+  std::span<Values const> edges = {};            ///< Of its buckets, if it has any.
 
   constexpr bool in_key() const { return role != FieldRole::unkeyed; }
+
+  /// What stands for `value` in a key.
+  constexpr Word keyed(Word value) const {
+    return edges.empty() || value == absent_word ? value : edges[0].round_up(value);
+  }
 };
 
 using Fields = std::span<Field const>;
@@ -78,8 +84,12 @@ constexpr auto describe_fields(std::span<FieldRule const> rules) {
     fields[index++].default_value = to_word(value);
   });
   for (auto const& rule : rules) {
-    fields[rule.field].role = rule.role;
-    fields[rule.field].implied_value = rule.value;
+    if (rule.edges.size() != 0) {
+      fields[rule.field].edges = {&rule.edges, 1};
+    } else {
+      fields[rule.field].role = rule.role;
+      fields[rule.field].implied_value = rule.value;
+    }
   }
   return fields;
 }

@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include <jarnevon/core/detail/language.hpp>
+
 // Embedded tables hold the results of these functions: they must never change.
 namespace jarnevon::detail {
 

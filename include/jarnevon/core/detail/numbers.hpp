@@ -7,6 +7,8 @@
 #include <string_view>
 #include <system_error>
 
+#include <jarnevon/core/detail/language.hpp>
+
 // Numbers to and from text, through <charconv>, which no locale affects.
 namespace jarnevon::detail {
 

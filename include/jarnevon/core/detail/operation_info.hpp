@@ -24,6 +24,7 @@ struct CandidateInfo {
   std::string_view id = {};
   int revision = 0;
   bool general = false;  ///< Pruning must keep it.
+  bool needs_preparation = false;
 };
 
 /// One call, as the tiers see it.
@@ -77,6 +78,38 @@ struct OfferedFeatures {
   void (*compute)(Words workload, std::span<Word> features) = nullptr;
 };
 
+/// The candidates of an operation that reads parameters at run time. There may be tens of thousands, so the compiler
+/// spells no id for them.
+struct UnlistedCandidates {
+  int count = 0;
+  std::span<CandidateInfo const> (*list)() = nullptr;  ///< Made at the first call, and kept until the process ends.
+  int (*find)(std::string_view id) = nullptr;
+  int (*revision)(int candidate) = nullptr;
+};
+
+struct AxisInfo {
+  std::string_view name;
+  Values const* values;
+  bool at_runtime;
+  bool is_ordered;  ///< Its values are numbers, and not names.
+};
+
+/// An operation's `search_space`. A point has the value of each axis.
+struct SearchSpace {
+  std::span<AxisInfo const> axes;
+  int revision;
+  bool (*admits)(Words point);
+  FixedText<255> (*spell)(Words point);
+  bool (*parse)(std::string_view id, std::span<Word> point);  ///< False if the space lacks that id.
+  Fitness (*check)(Words point, Query const&);
+  Score (*score)(Words point, Query const&);
+
+  constexpr bool contains(std::string_view id) const {
+    Word point[max_fields] = {};
+    return parse(id, {point, axes.size()});
+  }
+};
+
 constexpr std::size_t id_slot_count(std::size_t candidates) { return std::bit_ceil(2 * candidates); }
 
 /// Fills a hash table for `OperationInfo::find`. `slots` starts as zeros, and `hashes` has each id's `hash_text`.
@@ -96,16 +129,32 @@ constexpr bool index_ids(std::uint64_t const* hashes, std::size_t count, int* sl
 struct OperationInfo {
   std::string_view name = {};
   Fields fields = {};
-  std::span<CandidateInfo const> candidates = {};
+  std::span<CandidateInfo const> listed = {};
   bool imported = false;  ///< Known only from a table: every candidate can run, and `scorer` is empty.
   Scorer scorer = {};
   OfferedFeatures offered = {};
-  std::span<int const> id_slots = {};  ///< From `index_ids`: one more than a candidate's index, or 0.
+  std::span<int const> id_slots = {};              ///< From `index_ids`: one more than a candidate's index, or 0.
+  UnlistedCandidates unlisted = {};                ///< In place of `listed`.
+  std::span<SearchSpace const> search_space = {};  ///< One, or none.
+  /// Only the tools have this: the candidates after the first `compiled` are these points of the search space.
+  Words points = {};
+  int compiled = 0;
 
-  constexpr int size() const { return static_cast<int>(candidates.size()); }
-  constexpr CandidateInfo const& operator[](int index) const { return candidates[static_cast<std::size_t>(index)]; }
+  constexpr int size() const { return unlisted.count != 0 ? unlisted.count : static_cast<int>(listed.size()); }
+  constexpr std::span<CandidateInfo const> candidates() const { return unlisted.count != 0 ? unlisted.list() : listed; }
+  constexpr CandidateInfo const& operator[](int index) const { return candidates()[static_cast<std::size_t>(index)]; }
+  constexpr int revision(int index) const {
+    return unlisted.count != 0 ? unlisted.revision(index) : (*this)[index].revision;
+  }
+
+  constexpr bool is_point(int index) const { return !points.empty() && index >= compiled; }
+  constexpr Words point(int index) const {
+    auto const axes = search_space[0].axes.size();
+    return points.subspan(static_cast<std::size_t>(index - compiled) * axes, axes);
+  }
 
   constexpr int find(std::string_view id) const {
+    if (unlisted.count != 0) return unlisted.find(id);
     constexpr int few = 32;  // Comparing this many ids is faster than hashing one.
     if (size() > few && !id_slots.empty()) {
       auto const mask = id_slots.size() - 1;
@@ -120,19 +169,28 @@ struct OperationInfo {
   }
   constexpr Support accepts(Words words) const { return imported ? supported : scorer.accepts(words); }
   constexpr Fitness check(int index, Query const& query) const {
+    if (is_point(index)) return search_space[0].check(point(index), query);
     return imported ? Fitness{} : scorer.check(index, query);
   }
 
   /// An imported operation has no scorer, and lists its candidates in their best overall order.
   constexpr Score score(int index, Query const& query) const {
+    if (is_point(index)) return search_space[0].score(point(index), query);
     return imported ? Score{-index, "the best overall order of the imported rows"} : scorer.score(index, query);
   }
   constexpr Choice best(Query const& query, std::span<std::uint8_t const> excluded) const {
-    if (!imported) return scorer.best(query, excluded);
-    int index = 0;
-    while (!excluded.empty() && index < size() && excluded[static_cast<std::size_t>(index)] != 0) ++index;
-    if (index == size()) return {.reason = "no candidate can run this call"};
-    return {.index = index, .score = score(index, query).value, .reason = score(index, query).reason};
+    if (!imported && points.empty()) return scorer.best(query, excluded);
+    Choice choice{.reason = "no candidate can run this call"};
+    for (int index = 0; index < size() && !(imported && choice.index != no_candidate); ++index) {
+      if (!excluded.empty() && excluded[static_cast<std::size_t>(index)] != 0) continue;
+      auto const fitness = check(index, query);
+      if (!fitness.support) continue;
+      if (auto const scored = score(index, query); choice.index == no_candidate || scored.value > choice.score) {
+        choice = {
+            .index = index, .score = scored.value, .workspace_bytes = fitness.workspace_bytes, .reason = scored.reason};
+      }
+    }
+    return choice;
   }
 };
 

@@ -11,6 +11,14 @@
 #include <utility>
 
 #include <jarnevon/core/detail/attributes.hpp>
+#include <jarnevon/core/detail/global_scope.hpp>
+
+// Hana's own expansion, behind a check of the scope that ends in one error.
+#undef BOOST_HANA_ADAPT_STRUCT
+#define BOOST_HANA_ADAPT_STRUCT(...)                                         \
+  JARNEVON_DEMAND_GLOBAL_SCOPE                                               \
+  BOOST_HANA_ADAPT_STRUCT_IMPL(BOOST_HANA_PP_NARG(__VA_ARGS__), __VA_ARGS__) \
+  static_assert(true)
 
 namespace jarnevon::detail {
 
@@ -53,6 +61,21 @@ JARNEVON_INLINE constexpr auto with_members(Visitor&& visit) {
 template <class T, class Visitor>
 JARNEVON_INLINE constexpr void for_each_member(T& object, Visitor&& visit) {
   with_members<std::remove_const_t<T>>([&](auto... member) { (visit(member.name, member(object)), ...); });
+}
+
+/// The position of a member among those that `Owner` lists.
+template <class Owner, class T>
+constexpr std::size_t member_index(T Owner::* pointer) {
+  Owner const object{};
+  std::size_t index = 0;
+  std::size_t found = 0;
+  for_each_member(object, [&]<class Listed>(std::string_view, Listed const& member) {
+    if constexpr (std::is_same_v<Listed, T>) {
+      if (&member == &(object.*pointer)) found = index;
+    }
+    ++index;
+  });
+  return found;
 }
 
 template <class... Members>

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon::detail {
 
 /// Text that a constant expression can build. What does not fit is dropped, and `overflowed` says so.

@@ -97,8 +97,18 @@ inline std::string format_value(Field const& field, Word word) {
   return std::to_string(word);
 }
 
+/// "64 128 256", or "16..4096+16".
+inline std::string format_values(Values const& values) {
+  using std::to_string;
+  if (values.step() != 0)
+    return concat(to_string(values[0]), "..", to_string(values[values.size() - 1]), "+", to_string(values.step()));
+  std::string text;
+  for (std::size_t i = 0; i < values.size(); ++i) text += concat(i == 0 ? "" : " ", to_string(values[i]));
+  return text;
+}
+
 enum class Spelling : std::uint8_t {
-  key,   ///< The key's fields.
+  key,   ///< The key's fields, rounded up to their buckets.
   call,  ///< Also the other fields, where they differ from their defaults.
 };
 
@@ -107,7 +117,8 @@ inline std::string format_workload(Fields fields, Words words, Spelling spelling
   for (std::size_t i = 0; i < fields.size(); ++i) {
     bool const shown = fields[i].in_key() || (spelling == Spelling::call && words[i] != fields[i].default_value);
     if (!shown || words[i] == absent_word) continue;
-    text += concat(text.empty() ? "" : ";", fields[i].name, "=", format_value(fields[i], words[i]));
+    text += concat(text.empty() ? "" : ";", fields[i].name, "=",
+                   format_value(fields[i], spelling == Spelling::key ? fields[i].keyed(words[i]) : words[i]));
   }
   return text;
 }

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon::detail {
 
 /// Expressions over unknowns, each stored once, so that equal expressions have equal numbers.

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <jarnevon/core/detail/language.hpp>
+
 #include <cerrno>
 #include <string>
 

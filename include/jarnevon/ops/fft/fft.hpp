@@ -16,6 +16,7 @@ namespace jarnevon {
 /// For another set of candidates, derive from this and declare `candidates` again.
 struct Fft {
   static constexpr std::string_view name = "fft";
+  static constexpr bool needs_preparation = true;
   using Workload = FftShape;
   static constexpr std::array field_rules{unkeyed(&FftShape::inverse), unkeyed(&FftShape::in_place),
                                           unkeyed(&FftShape::alignment)};

@@ -51,8 +51,7 @@ struct Gemm {
     if (cost::times(cost::ceil_div(shape.m, 32) * cost::ceil_div(shape.n, 32), shape.batch) > limit / 2) {
       return unsupported("the matrices C have more than 2^29 blocks of 32 x 32");
     }
-    return supported_if(shape.type == Scalar::f16 || shape.type == Scalar::f32 || shape.type == Scalar::f64,
-                        "type must be f16, f32 or f64");
+    return supported_if(shape.type <= Scalar::f64, "type must be f16, bf16, f32 or f64");
   }
 };
 

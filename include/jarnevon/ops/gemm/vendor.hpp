@@ -27,8 +27,8 @@ constexpr Support blas_supports(GemmShape const& shape, bool linked) {
 
 /// The device's limit, which no kernel of ours is predicted to reach: until a table says otherwise, trust the vendor.
 constexpr std::int64_t blas_ns(GemmShape const& shape, Device const& device) {
-  auto const rate = shape.type == Scalar::f16 ? std::max(device.matrix_fma_per_unit, device.fma_lanes_per_unit)
-                                              : device.fma_lanes_per_unit;
+  auto const rate = element_bytes(shape.type) == 2 ? std::max(device.matrix_fma_per_unit, device.fma_lanes_per_unit)
+                                                   : device.fma_lanes_per_unit;
   auto const per_ns = std::max<std::int64_t>(std::int64_t{rate} * device.compute_units * device.clock_mhz / 1000, 1);
   auto const outputs = shape.m * shape.n * shape.batch;
   auto const elements = cost::times((shape.m + shape.n) * shape.batch, outputs > 0 ? shape.k : 0) + outputs;
@@ -58,7 +58,10 @@ Status cublas_gemm(GemmArguments<T> const& call, backend::Stream stream) {
   backend::Stream current{};
   JARNEVON_TRY(status_of(cublasGetStream(call.cublas, &current)));
   if (current != stream) JARNEVON_TRY(status_of(cublasSetStream(call.cublas, stream)));
-  constexpr auto type = sizeof(T) == 2 ? CUDA_R_16F : sizeof(T) == 4 ? CUDA_R_32F : CUDA_R_64F;
+  constexpr auto type = scalar_of<T> == Scalar::bf16 ? CUDA_R_16BF
+                        : sizeof(T) == 2             ? CUDA_R_16F
+                        : sizeof(T) == 4             ? CUDA_R_32F
+                                                     : CUDA_R_64F;
   return status_of(cublasGemmStridedBatchedEx(
       call.cublas, call.trans_a ? CUBLAS_OP_T : CUBLAS_OP_N, call.trans_b ? CUBLAS_OP_T : CUBLAS_OP_N,
       static_cast<int>(call.m), static_cast<int>(call.n), static_cast<int>(call.k), &call.alpha, stored.a.data, type,
@@ -89,7 +92,9 @@ Status rocblas_gemm(GemmArguments<T> const& call, backend::Stream stream) {
   JARNEVON_TRY(check_blas_call(call.rocblas != nullptr, stored));
   JARNEVON_TRY(status_of(rocblas_set_stream(call.rocblas, stream)));
   constexpr auto sum_type = sizeof(T) == 8 ? rocblas_datatype_f64_r : rocblas_datatype_f32_r;
-  constexpr auto type = sizeof(T) == 2 ? rocblas_datatype_f16_r : sum_type;
+  constexpr auto type = scalar_of<T> == Scalar::bf16 ? rocblas_datatype_bf16_r
+                        : sizeof(T) == 2             ? rocblas_datatype_f16_r
+                                                     : sum_type;
   auto const operation = [](bool trans) { return trans ? rocblas_operation_transpose : rocblas_operation_none; };
   return status_of(rocblas_gemm_strided_batched_ex(
       call.rocblas, operation(call.trans_a), operation(call.trans_b), static_cast<int>(call.m),

@@ -6,10 +6,11 @@
 #include <optional>
 #include <type_traits>
 
+#include <jarnevon/backend/bfloat16.hpp>
+#include <jarnevon/backend/half.hpp>
 #include <jarnevon/core/scalar.hpp>
 #include <jarnevon/core/workload.hpp>
 #include <jarnevon/ops/detail/call.hpp>
-#include <jarnevon/ops/half.hpp>
 
 // What `cublasHandle_t` and `rocblas_handle` point to.
 struct cublasContext;    // NOLINT(readability-identifier-naming)
@@ -103,8 +104,8 @@ struct StoredMatrices {
 
 template <class T>
 GemmShape workload_of(GemmArguments<T> const& arguments) {
-  static_assert(scalar_of<T> == Scalar::f16 || scalar_of<T> == Scalar::f32 || scalar_of<T> == Scalar::f64,
-                "jarnevon: gemm needs float, double, Half, or a type whose scalar_of is Scalar::f16");
+  static_assert(scalar_of<T> <= Scalar::f64,
+                "jarnevon: gemm needs float, double, Half, BFloat16, or a type whose scalar_of is f16 or bf16");
   detail::StoredMatrices<T> const stored{arguments};
   return {.m = arguments.m,
           .n = arguments.n,

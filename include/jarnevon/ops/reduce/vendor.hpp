@@ -39,6 +39,7 @@ struct Rocprim {
 
   constexpr Support supports(ReduceShape const& shape, Device const& device) const {
     if (device.vendor != Vendor::amd) return unsupported("rocPRIM needs an AMD GPU");
+    if (detail::partial_size(shape) != detail::element_size(shape)) return unsupported("it would add in bfloat16");
     return supported_if(detail::element_size(shape) <= 64, "the elements are too large for LDS");
   }
   constexpr Determinism determinism(ReduceShape const& shape) const { return detail::fixed_order_determinism(shape); }
@@ -55,7 +56,7 @@ struct Rocprim {
   static Status launch([[maybe_unused]] detail::Call<ReduceShape> const& call,
                        [[maybe_unused]] ReduceArguments<T, Combine> const& arguments) {
 #if defined(__HIP__)
-    if constexpr (sizeof(T) <= 64) {
+    if constexpr (sizeof(T) <= 64 && !detail::sums_in_float<T, Combine>) {
       return detail::with_vendor_storage(call.workspace, [&](std::byte* storage, std::size_t& bytes) {
         return detail::gpu::status_of(rocprim::reduce(storage, bytes, arguments.input, arguments.output,
                                                       arguments.initial, static_cast<std::size_t>(arguments.n),
@@ -72,6 +73,7 @@ struct Cub {
 
   constexpr Support supports(ReduceShape const& shape, Device const& device) const {
     if (device.vendor != Vendor::nvidia) return unsupported("CUB needs an NVIDIA GPU");
+    if (detail::partial_size(shape) != detail::element_size(shape)) return unsupported("it would add in bfloat16");
     return supported_if(detail::element_size(shape) <= 64, "the elements are too large for LDS");
   }
   constexpr Determinism determinism(ReduceShape const& shape) const { return detail::fixed_order_determinism(shape); }
@@ -88,7 +90,7 @@ struct Cub {
   static Status launch([[maybe_unused]] detail::Call<ReduceShape> const& call,
                        [[maybe_unused]] ReduceArguments<T, Combine> const& arguments) {
 #if defined(__CUDACC__) && !defined(__HIP__)
-    if constexpr (sizeof(T) <= 64) {
+    if constexpr (sizeof(T) <= 64 && !detail::sums_in_float<T, Combine>) {
       std::size_t bytes = call.workspace.size();
       return detail::gpu::status_of(
           cub::DeviceReduce::Reduce(call.workspace.data(), bytes, arguments.input, arguments.output, arguments.n,

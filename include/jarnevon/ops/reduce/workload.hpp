@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <jarnevon/backend/config.hpp>
+#include <jarnevon/backend/bfloat16.hpp>
 #include <jarnevon/core/requirements.hpp>
 #include <jarnevon/core/scalar.hpp>
 #include <jarnevon/core/workload.hpp>
@@ -92,6 +92,14 @@ namespace detail {
 
 constexpr int element_size(ReduceShape const& shape) {
   return shape.type == Scalar::custom ? static_cast<int>(shape.element_bytes.value_or(0)) : size_of(shape.type);
+}
+
+/// With its eight bits, a sum of bfloat16 would soon stop growing. So it is made in `float`, and rounded once.
+template <class T, class Combine>
+inline constexpr bool sums_in_float = scalar_of<T> == Scalar::bf16 && std::is_same_v<Combine, Sum>;
+
+constexpr int partial_size(ReduceShape const& shape) {
+  return shape.type == Scalar::bf16 && shape.op == ReduceOperator::sum ? 4 : element_size(shape);
 }
 
 /// For a candidate with a fixed order of its own. Integer arithmetic is exact, so there every order is the canonical

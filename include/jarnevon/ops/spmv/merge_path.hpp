@@ -14,6 +14,7 @@ namespace jarnevon::csr {
 /// where each workgroup starts.
 struct MergePath {
   static constexpr std::string_view name = "merge-path";
+  static constexpr bool needs_preparation = true;
   int workgroup_size;
   int items_per_thread;
 

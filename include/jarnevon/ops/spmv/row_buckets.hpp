@@ -15,6 +15,7 @@ namespace jarnevon::csr {
 /// Its set-up sorts the rows by length into queues. Each row then gets a thread, `lanes` lanes, a workgroup or several.
 struct RowBuckets {
   static constexpr std::string_view name = "row-buckets";
+  static constexpr bool needs_preparation = true;
   int lanes;
 
   static constexpr int workgroup_size = 256;

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <limits>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon::detail {
 
 class Deadline {

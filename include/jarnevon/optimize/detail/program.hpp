@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/language.hpp>
+
 /// A mixed integer linear program as plain data, and what a solver says about it.
 namespace jarnevon::detail::milp {
 

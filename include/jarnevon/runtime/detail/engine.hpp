@@ -66,7 +66,7 @@ class JARNEVON_LOCAL Engine final : public EngineFront {
     std::vector<Word> key{workload.begin(), workload.end()};
     key.push_back(requirements_word(requirements, requirements.candidate.empty() ? 0 : named(requirements.candidate)));
     if (auto const* const choice = recall(Words{key})) return *choice;
-    std::vector<std::uint8_t> scratch(lookup_.operation().candidates.size());
+    std::vector<std::uint8_t> scratch(lookup_.operation().candidates().size());
     return decide(key, requirements, scratch);
   }
 
@@ -76,18 +76,20 @@ class JARNEVON_LOCAL Engine final : public EngineFront {
     for (auto const& table : environment_.tables) layers.push_back(table.packed());
     for (auto const& table : tables_) layers.push_back(table.packed());
     auto const& variables = environment_.variables;
+    Lending lending{options.siblings || variables.siblings == "1", options.borrow, options.borrow_from};
+    widen(lending, variables.borrow);
     return {operation,
             device_name_,
             layers,
-            {concat(variables.pin, ",", options.pins), concat(variables.ban, ",", options.bans),
-             options.siblings || variables.siblings == "1"}};
+            {concat(variables.pin, ",", options.pins), concat(variables.ban, ",", options.bans), lending}};
   }
 
   void report(Query const& query, Choice const& choice) const {
     auto const& operation = lookup_.operation();
     auto hash = identity_;
     for (std::size_t i = 0; i < query.words.size(); ++i) {
-      if (operation.fields[i].in_key()) hash = hash_combine(hash, static_cast<std::uint64_t>(query.words[i]));
+      if (operation.fields[i].in_key())
+        hash = hash_combine(hash, static_cast<std::uint64_t>(operation.fields[i].keyed(query.words[i])));
     }
     bool const is_new = environment_.census.note(scramble(hash), choice.source == Source::measured, choice.invalidated);
     if (is_new && environment_.levels.any()) log_problem(environment_.levels, operation, device_name_, query, choice);
@@ -103,7 +105,8 @@ class JARNEVON_LOCAL Engine final : public EngineFront {
 
 JARNEVON_LOCAL inline std::unique_ptr<EngineFront> make_engine(OperationInfo const& operation, Device const& device,
                                                                SelectorOptions&& options, Environment& environment) {
-  return std::make_unique<Engine>(operation, device, to_string(device), std::move(options), environment);
+  return std::make_unique<Engine>(operation, device, std::string{own_key(device).view()}, std::move(options),
+                                  environment);
 }
 
 JARNEVON_DEFINITION std::unique_ptr<EngineFront> make_engine(OperationInfo const& operation, Device const& device,

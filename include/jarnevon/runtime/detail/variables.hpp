@@ -26,11 +26,12 @@ struct Variables {
   std::string log = {};
   std::string record = {};
   std::string sample = {};
+  std::string borrow = {};
 
   static Variables of_process() {
     auto const text = [](char const* name) { return variable(name).value_or(""); };
-    return {variable("JARNEVON_TABLE"), text("JARNEVON_SIBLINGS"), text("JARNEVON_PIN"),   text("JARNEVON_BAN"),
-            text("JARNEVON_LOG"),       text("JARNEVON_RECORD"),   text("JARNEVON_SAMPLE")};
+    return {variable("JARNEVON_TABLE"), text("JARNEVON_SIBLINGS"), text("JARNEVON_PIN"),    text("JARNEVON_BAN"),
+            text("JARNEVON_LOG"),       text("JARNEVON_RECORD"),   text("JARNEVON_SAMPLE"), text("JARNEVON_BORROW")};
   }
 };
 

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdlib>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon::detail {
 
 /// Integers that start at zero. Pages that are never touched cost no memory, so capacities can be generous.

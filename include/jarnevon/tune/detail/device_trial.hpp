@@ -27,6 +27,9 @@ class DeviceTrial final : public Trial {
   DeviceTrial(OperationInfo const& operation, Problem const& problem, Device const& device, TrialOptions const& options,
               std::function<Launch(Fixture&)> const& prepare)
       : operation_(operation), words_(problem.words), fixture_(device, problem.file), options_(options) {
+#if !JARNEVON_GPU
+    driver::plain_wave_size() = device.subgroup_size;
+#endif
     launch_ = prepare(fixture_);
     std::size_t bytes = 0;
     for (auto const& buffer : fixture_.buffers_) bytes += buffer.size() + guard_bytes;
@@ -34,6 +37,7 @@ class DeviceTrial final : public Trial {
     for (auto& buffer : fixture_.buffers_) buffer.allocate(copies_);
     or_throw(stream_.create());
     or_throw(stopwatch_.create());
+    if (!fixture_.learners_.empty()) run_reference();
   }
 
   std::string verify(int candidate) override {
@@ -86,6 +90,23 @@ class DeviceTrial final : public Trial {
 
  private:
   using Use = GuardedBuffer::Use;
+
+  void run_reference() {
+    auto const trusted = operation_.scorer.best({words_, fixture_.device()}, {});
+    auto const& own = fixture_.reference_;
+    if (!own && trusted.index == no_candidate) throw InputError{concat("there is no reference: ", trusted.reason)};
+    auto const workspace = workspace_.reserve(own ? fixture_.reference_workspace_bytes_ : trusted.workspace_bytes);
+    try {
+      watched(1, [&] {
+        JARNEVON_TRY(own ? own(workspace, stream_.get()) : submit_launch(trusted));
+        return backend::synchronize(stream_.get());
+      });
+    } catch (BackendError const& error) {
+      throw InputError{concat("the reference launch failed: ", error.what())};
+    }
+    for (auto const& learn : fixture_.learners_) learn();
+    reset();
+  }
 
   Choice choose(int candidate) {
     auto const choice = choose_named(operation_, {words_, fixture_.device(), {.candidate = operation_[candidate].id}});

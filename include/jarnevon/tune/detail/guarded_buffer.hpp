@@ -61,6 +61,13 @@ class GuardedBuffer {
     if (use_ == Use::in_out) or_throw(driver::copy_async(slot(copy).data(), slot(copies_ - 1), stream));
   }
 
+  /// What the first copy holds.
+  std::vector<std::byte> contents() const {
+    std::vector<std::byte> found(size_);
+    or_throw(driver::copy(found.data(), slot(0).subspan(offset_, size_)));
+    return found;
+  }
+
   /// What is wrong with the first copy; empty if nothing is.
   std::string inspect() {
     std::vector<std::byte> found(image_.size());

@@ -19,6 +19,7 @@ namespace jarnevon::detail {
 struct Problem {
   std::vector<Word> words = {};
   std::string file = {};
+  std::string spelling = {};  ///< Of an imported workload, whose names the words hold only as hashes.
 };
 
 /// What one launch does, for rates. 0 is unknown.
@@ -40,6 +41,9 @@ struct TrialOptions {
   Timing timing = Timing::queue;
   /// Hears how many launches are about to start, and 0 once they have ended. A timeout covers only that stretch.
   std::function<void(int launches)> watch = {};
+  /// For a search: the operation with points of its search space as further candidates, and where their code is.
+  OperationInfo const* widened = nullptr;
+  std::string kernel_folder = {};
 };
 
 /// A launch gave no result, for a reason other than a crash. Any other `BackendError` counts as one.
@@ -73,6 +77,20 @@ class Trial {
   virtual std::vector<Figure> figures(int /*candidate*/) { return {}; }
 };
 
+/// How a tuner compiles a configuration of a search space. The CMake function that makes the tuner provides it.
+struct KernelRecipe {
+  std::string_view type_name = {};     ///< The operation's, in C++. Empty if it cannot be searched.
+  std::string_view command_file = {};  ///< Holds the command that compiled a source which includes the operation.
+};
+
+/// The function that launches a point of a search space, and the file that holds it, are both called this.
+inline std::string kernel_symbol(SearchSpace const& space, Words point) {
+  std::vector<Word> kernel{point.begin(), point.end()};
+  for (std::size_t axis = 0; axis < kernel.size(); ++axis)
+    kernel[axis] = space.axes[axis].at_runtime ? 0 : kernel[axis];
+  return "jarnevon_kernel_" + std::to_string(hash_text(space.spell(kernel).view()));
+}
+
 /// The backend that a tuner was compiled for.
 struct Platform {
   bool is_gpu;
@@ -95,6 +113,7 @@ struct Tunable {
       prepare = {};
   /// Completes a problem's workload from its file. Empty if the operation reads no files.
   std::function<void(detail::Problem&)> describe_file = {};
+  detail::KernelRecipe recipe = {};
 };
 
 }  // namespace jarnevon

@@ -48,7 +48,7 @@ class ModelBuilder {
   /// The model's candidate for each of a device's columns.
   std::vector<int> columns_of(Timings const& timings) const {
     std::vector<int> columns;
-    for (auto const& candidate : timings.operation->candidates) columns.push_back(find(candidate.id));
+    for (auto const& candidate : timings.operation->candidates()) columns.push_back(find(candidate.id));
     return columns;
   }
 
@@ -56,7 +56,7 @@ class ModelBuilder {
     std::set<std::string_view> ids;
     std::set<std::string_view> required{request_.required.begin(), request_.required.end()};
     for (auto const& target : request_.targets) {
-      for (auto const& candidate : target.timings.operation->candidates) {
+      for (auto const& candidate : target.timings.operation->candidates()) {
         ids.insert(candidate.id);
         if (candidate.general) required.insert(candidate.id);
       }

@@ -75,7 +75,7 @@ inline bool stays_served(Timings const& timings, std::vector<bool> const& kept, 
 inline void audit_target(Target const& target, Ids const& ids, Audit& audit) {
   auto const& timings = target.timings;
   std::vector<bool> kept;
-  for (auto const& candidate : timings.operation->candidates) {
+  for (auto const& candidate : timings.operation->candidates()) {
     kept.push_back(ids.contains(candidate.id));
     if (candidate.general && !kept.back()) audit.faults.push_back(concat("it lacks the general ", candidate.id));
   }

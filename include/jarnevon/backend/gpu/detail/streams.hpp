@@ -13,6 +13,16 @@ using backend::Stream;
 /// The error of a launch that was written with `<<<>>>`, which returns none itself.
 inline Status last_launch_status() { return status_of(JARNEVON_API(GetLastError)()); }
 
+/// The query fails for the default stream while another is captured, and that counts too.
+inline bool is_capturing(Stream stream) {
+  JARNEVON_API(StreamCaptureStatus) status{};
+  if (JARNEVON_API(StreamIsCapturing)(stream, &status) == JARNEVON_API(Success)) {
+    return status != JARNEVON_API(StreamCaptureStatusNone);
+  }
+  static_cast<void>(JARNEVON_API(GetLastError)());
+  return true;
+}
+
 class OwnedStream {
  public:
   Status create(StreamKind kind = StreamKind::blocking) {
@@ -41,6 +51,14 @@ class Event {
     return {};
   }
   Status record(Stream stream) { return status_of(JARNEVON_API(EventRecord)(handle_.get(), stream)); }
+
+  /// Does not wait.
+  bool has_passed() const {
+    if (JARNEVON_API(EventQuery)(handle_.get()) == JARNEVON_API(Success)) return true;
+    // HIP before release 6 keeps "not ready" as the last error, where the caller's next launch would find it.
+    if (JARNEVON_API(PeekAtLastError)() == JARNEVON_API(ErrorNotReady)) static_cast<void>(JARNEVON_API(GetLastError)());
+    return false;
+  }
 
   /// Later work on `stream` waits for the latest `record`.
   Status hold_back(Stream stream) const { return status_of(JARNEVON_API(StreamWaitEvent)(stream, handle_.get(), 0)); }

@@ -65,6 +65,7 @@ class Scheduler {
     return capturing ? Status{StatusCode::backend_error, "stream capture forbids allocating and waiting"} : Status{};
   }
 
+  Status last_error;
   bool deferring = false;
   bool capturing = false;
   std::uint64_t random_state = 0;

@@ -8,8 +8,16 @@
 
 namespace jarnevon::detail::host {
 
-/// Every launch on the host returns its own status.
-inline Status last_launch_status() { return {}; }
+/// The error of a launch of plain HIP, which returns none itself.
+inline Status last_launch_status() { return std::exchange(Scheduler::instance().last_error, {}); }
+
+/// For an error code of plain HIP.
+template <class Error>
+Status status_of(Error error) {
+  return error == Error{} ? Status{} : Status{StatusCode::backend_error, "the launcher returned an error"};
+}
+
+inline bool is_capturing(Queue* /*stream*/) { return Scheduler::instance().capturing; }
 
 class OwnedStream {
  public:
@@ -42,6 +50,8 @@ class Event {
                                 return Status{};
                               }});
   }
+
+  bool has_passed() const { return latest_->reached; }
 
   /// Later work on `stream` waits for the latest `record`.
   Status hold_back(Queue* stream) const {

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include <jarnevon/core/detail/attributes.hpp>
@@ -45,6 +46,35 @@ class Workgroup {
     for (auto& lane : lanes_) lane.fiber = std::move(lane.fiber).resume();
   }
 
+  /// Runs as a GPU does, for plain HIP: threads that have returned hold nobody up, and lanes may diverge.
+  void run_loosely(int size, int subgroup_size, Body const& body) {
+    while (std::cmp_less(lanes_.size(), size)) add_lane();
+    body_ = &body;
+    for (int thread = 0; thread < size; ++thread) lane(thread).done = false;
+    int const subgroups = (size + subgroup_size - 1) / subgroup_size;
+    for (bool finished = false; !finished;) {
+      for (int step = 0; step < subgroups; ++step) {
+        int const first = (reversed ? subgroups - 1 - step : step) * subgroup_size;
+        run_subgroup_loosely(first, std::min(first + subgroup_size, size));
+      }
+      finished = std::all_of(lanes_.begin(), lanes_.begin() + size, [](Lane const& member) { return member.done; });
+    }
+  }
+
+  /// What the lanes that arrived at one place together have published.
+  struct Meeting {
+    std::array<std::uint64_t, 64> words;
+    std::uint64_t lanes;
+  };
+
+  /// `exchange` for `run_loosely`.
+  Meeting const& meet(std::uint64_t word, int line) {
+    current_->published = word;
+    stop({Stop::Kind::subgroup, line});
+    return meeting_;
+  }
+
+  /// Demands that all threads of a workgroup or subgroup reach the same barriers and shuffles.
   Status run(int size, int subgroup_size, Body const& body) {
     while (std::cmp_less(lanes_.size(), size)) add_lane();
     body_ = &body;
@@ -68,6 +98,7 @@ class Workgroup {
 
   /// Called on a fiber: lets the other lanes catch up.
   JARNEVON_NOINLINE void stop(Stop at) {
+    current_->at = at;
     if (stopped_++ == 0) common_stop_ = at;
     if (at != common_stop_) {
       diverged_ = true;
@@ -93,6 +124,8 @@ class Workgroup {
     boost::context::fiber fiber;
     Lane* next = nullptr;
     bool done = false;
+    Stop at = {};
+    std::uint64_t published = 0;
   };
 
   Workgroup() = default;
@@ -144,6 +177,32 @@ class Workgroup {
     return common_stop_;
   }
 
+  /// Where lanes wait at different shuffles, the earliest line goes first, so that branches end before what follows.
+  void run_subgroup_loosely(int first, int last) {
+    for (std::optional<Stop> next;;) {
+      Lane start;
+      meeting_.lanes = 0;
+      for (int step = 0; step < last - first; ++step) {
+        int const place = reversed ? step : last - first - 1 - step;
+        Lane& member = lane(first + place);
+        if (member.done || (next && member.at != *next)) continue;
+        member.next = std::exchange(start.next, &member);
+        meeting_.words[static_cast<std::size_t>(place)] = member.published;
+        meeting_.lanes |= std::uint64_t{1} << place;
+      }
+      if (start.next == nullptr) return;
+      current_ = &start;
+      pass_on(scheduler_);
+      next.reset();
+      for (int thread = first; thread < last; ++thread) {
+        if (auto const at = lane(thread).at; at.kind == Stop::Kind::subgroup && (!next || at.line < next->line))
+          next = at;
+      }
+      if (!next) return;
+    }
+  }
+
+  Meeting meeting_ = {};
   std::deque<Lane> lanes_;
   boost::context::fiber scheduler_;
   boost::context::fiber* suspended_ = &scheduler_;  ///< Where the fiber that just stopped is to be kept.

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstdint>
 
+#include <jarnevon/core/detail/language.hpp>
+
 // How a length is cut up: into passes over memory, and each pass into stages of butterflies.
 namespace jarnevon::detail {
 

@@ -116,7 +116,7 @@ Status launch_tasks(Call<GemmShape> const& call, std::int64_t tasks, Kernel kern
 }
 
 JARNEVON_INLINE constexpr int element_bytes(Scalar type) {
-  return type == Scalar::f16 ? 2 : type == Scalar::f32 ? 4 : 8;
+  return type < Scalar::f32 ? 2 : type == Scalar::f32 ? 4 : 8;
 }
 JARNEVON_INLINE constexpr int sum_bytes(Scalar type) { return type == Scalar::f64 ? 8 : 4; }
 

@@ -15,34 +15,42 @@ namespace jarnevon::detail {
 inline constexpr int vector_bytes = 16;
 
 /// Each workgroup reduces every `workgroups()`th tile of the input to one value. A lone workgroup writes the result.
-template <class T, class Combine, int Size, int Items, bool VectorLoads, bool Shuffles>
+/// Values are combined as `T`.
+template <class In, class T, class Out, class Combine, int Size, int Items, bool VectorLoads, bool Shuffles>
 struct ReduceTilesKernel {
   static constexpr int workgroup_size = Size;
   static constexpr int tile = Size * Items;
-  static constexpr int fits_vector = vector_bytes % sizeof(T) == 0 ? vector_bytes / static_cast<int>(sizeof(T)) : 1;
+  static constexpr int fits_vector = vector_bytes % sizeof(In) == 0 ? vector_bytes / static_cast<int>(sizeof(In)) : 1;
   static constexpr int per_load = !VectorLoads ? 1 : fits_vector < Items ? fits_vector : Items;
-  using Load = Packet<T, per_load>;
+  using Load = Packet<In, per_load>;
   using Shared = WorkgroupReduce<T, Size, Shuffles>;
 
-  ReduceArguments<T, Combine> arguments;
+  struct {
+    In const* input;
+    std::int64_t n;
+    Out* output;
+    T initial;
+    Combine combine;
+  } arguments;
 
-  JARNEVON_DEVICE T reduce_tile(backend::Thread const& thread, T const* first) const {
+  JARNEVON_DEVICE T reduce_tile(backend::Thread const& thread, In const* first) const {
     Load loads[Items / per_load];
     load_strided<Size>(thread, reinterpret_cast<Load const*>(first), loads);
-    T value = loads[0].values[0];
+    auto value = static_cast<T>(loads[0].values[0]);
     JARNEVON_UNROLL
-    for (int i = 1; i < Items; ++i) value = arguments.combine(value, loads[i / per_load].values[i % per_load]);
+    for (int i = 1; i < Items; ++i)
+      value = arguments.combine(value, static_cast<T>(loads[i / per_load].values[i % per_load]));
     return value;
   }
 
   /// The thread's share of the first `count` values, which must not be empty.
-  JARNEVON_DEVICE T reduce_part(backend::Thread const& thread, T const* first, int count) const {
-    T loaded[Items];
+  JARNEVON_DEVICE T reduce_part(backend::Thread const& thread, In const* first, int count) const {
+    In loaded[Items];
     load_strided<Size>(thread, first, count, loaded);
-    T value = loaded[0];
+    auto value = static_cast<T>(loaded[0]);
     JARNEVON_UNROLL
     for (int i = 1; i < Items; ++i) {
-      if (i * Size + thread.index() < count) value = arguments.combine(value, loaded[i]);
+      if (i * Size + thread.index() < count) value = arguments.combine(value, static_cast<T>(loaded[i]));
     }
     return value;
   }
@@ -68,7 +76,7 @@ struct ReduceTilesKernel {
     value = shared(thread, value, combine, active);
     if (thread.index() != 0) return;
     if (thread.workgroups() == 1 && n > 0) value = combine(arguments.initial, value);
-    arguments.output[thread.workgroup()] = value;
+    arguments.output[thread.workgroup()] = static_cast<Out>(value);
   }
 };
 
@@ -88,10 +96,10 @@ struct Tiling {
   }
   constexpr int lds_bytes(ReduceShape const& shape) const {
     int const threads = workgroups(shape) > 1 ? std::max(workgroup_size, 256) : workgroup_size;  // Of either pass.
-    return element_size(shape) * (shuffles ? threads / 32 : threads);
+    return partial_size(shape) * (shuffles ? threads / 32 : threads);
   }
   constexpr std::int64_t workspace_bytes(ReduceShape const& shape) const {
-    return workgroups(shape) > 1 ? workgroups(shape) * element_size(shape) : 0;
+    return workgroups(shape) > 1 ? workgroups(shape) * partial_size(shape) : 0;
   }
 
   constexpr Support supports(ReduceShape const& shape) const {
@@ -129,16 +137,19 @@ struct Tiling {
 template <int Size, int Items, bool VectorLoads, bool Shuffles, class T, class Combine>
 Status reduce_tiles(Call<ReduceShape> const& call, std::int64_t workgroups,
                     ReduceArguments<T, Combine> const& arguments) {
-  using First = ReduceTilesKernel<T, Combine, Size, Items, VectorLoads, Shuffles>;
-  using Second = ReduceTilesKernel<T, Combine, 256, 8, false, Shuffles>;
+  using Partial = std::conditional_t<sums_in_float<T, Combine>, float, T>;
+  using Alone = ReduceTilesKernel<T, Partial, T, Combine, Size, Items, VectorLoads, Shuffles>;
+  using First = ReduceTilesKernel<T, Partial, Partial, Combine, Size, Items, VectorLoads, Shuffles>;
+  using Second = ReduceTilesKernel<Partial, Partial, T, Combine, 256, 8, false, Shuffles>;
   if constexpr (sizeof(typename Second::Shared) > portable_lds_bytes) {
     return {StatusCode::invalid_argument, "the elements are too large for LDS"};
   } else {
-    if (workgroups == 1) return call.launch(1, First{arguments});
-    T* const partials = call.workspace_as<T>();
-    JARNEVON_TRY(
-        call.launch(workgroups, First{{arguments.input, arguments.n, partials, arguments.initial, arguments.combine}}));
-    return call.launch(1, Second{{partials, workgroups, arguments.output, arguments.initial, arguments.combine}});
+    auto const initial = static_cast<Partial>(arguments.initial);
+    if (workgroups == 1)
+      return call.launch(1, Alone{{arguments.input, arguments.n, arguments.output, initial, arguments.combine}});
+    auto* const partials = call.workspace_as<Partial>();
+    JARNEVON_TRY(call.launch(workgroups, First{{arguments.input, arguments.n, partials, initial, arguments.combine}}));
+    return call.launch(1, Second{{partials, workgroups, arguments.output, initial, arguments.combine}});
   }
 }
 

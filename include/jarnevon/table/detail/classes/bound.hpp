@@ -13,8 +13,10 @@ namespace jarnevon::detail {
 /// A table's classes, with their names mapped to today's operation by the rules that rows follow.
 class BoundClasses {
  public:
-  constexpr BoundClasses(OperationInfo const& operation, PackedClasses const& packed, bool sibling)
-      : ranker_{packed.inputs, packed.forest}, key_(bind_key(operation, packed)), sibling_(sibling) {
+  constexpr BoundClasses(OperationInfo const& operation, PackedClasses const& packed, char const* reason = nullptr)
+      : ranker_{packed.inputs, packed.forest},
+        key_(bind_key(operation, packed)),
+        reason_(reason != nullptr ? reason : packed.reason) {
     for (std::size_t input = 0; input < packed.inputs.numbers + packed.inputs.symbolic; ++input) {
       auto const word = find_input(operation, packed.names[input]);
       if (word == input_count(operation)) return;
@@ -45,13 +47,11 @@ class BoundClasses {
     if (!key_.admits(words) || !ranker_.place(operation, words, features)) return false;
     auto order = ranker_.order(features);
     auto const evidence = ranker_.forest.evidence[order.first_leaf()];
-    char const* const reason =
-        sibling_ ? "like workloads measured on a sibling device" : "like workloads that were measured";
     for (auto next = order.take(); next.cost != unranked_cost; next = order.take()) {
       if (take(Choice{.index = candidate_at_[next.place],
                       .source = Source::classes,
                       .score = -next.cost,
-                      .reason = reason,
+                      .reason = reason_,
                       .evidence = evidence})) {
         break;
       }
@@ -80,7 +80,7 @@ class BoundClasses {
   ColumnBinding key_;
   std::array<int, max_class_candidates> candidate_at_ = {};
   std::ptrdiff_t ranked_ = 0;
-  bool sibling_;
+  char const* reason_;
   bool valid_ = false;
 };
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <jarnevon/core/detail/language.hpp>
+
 // The numbers in class rows: six bits to a character, in an alphabet that CSV and spreadsheets leave alone.
 namespace jarnevon::detail {
 

@@ -27,6 +27,7 @@ struct ClassModel {
   std::vector<ClassSymbol> symbols;
   std::vector<std::uint64_t> reach;
 
+  std::string start;  ///< What the measurements corrected, if anything.
   std::vector<ClassCandidate> candidates;
   std::uint32_t depth = 0;
   std::vector<Node> nodes = std::vector<Node>(class_trees);

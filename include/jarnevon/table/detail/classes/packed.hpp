@@ -63,6 +63,7 @@ struct PackedClasses {
   std::span<std::int16_t const> base_costs = {};
   ClassInputs inputs = {};
   ClassForest forest = {};
+  char const* reason = "like workloads that were measured";
 };
 
 }  // namespace jarnevon::detail

@@ -82,6 +82,7 @@ class ClassReader {
     stored_.group.kind = text(head, "of") == spelled(RowKind::imported) ? RowKind::imported : RowKind::measured;
     stored_.fingerprint = number(head, "rows");
     stored_.workloads = number(head, "workloads");
+    model.start = text(head, "start");
     model.numbers = count("numbers");
     model.paired = count("paired");
     model.symbolic = count("symbolic");

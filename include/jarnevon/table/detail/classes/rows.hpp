@@ -89,7 +89,7 @@ inline Table class_rows(Table const& table, RowGroup const& group, ClassModel co
       {"head=0", concat("format=", to_string(class_format), ";of=", spelled(group.kind),
                         ";rows=", to_string(fingerprint_of(table, group)), ";workloads=", to_string(workloads),
                         ";numbers=", to_string(model.numbers), ";paired=", to_string(model.paired),
-                        ";symbolic=", to_string(model.symbolic))}};
+                        ";symbolic=", to_string(model.symbolic), model.start.empty() ? "" : ";start=", model.start)}};
   for (std::size_t i = 0; i < model.names.size(); ++i) {
     parts.push_back({"input=" + to_string(i), concat("name=", model.names[i], ";measured=", spell_input(model, i))});
   }

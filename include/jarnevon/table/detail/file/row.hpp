@@ -22,6 +22,9 @@ constexpr std::string_view spelled(RowKind kind) { return row_kind_names[static_
 /// The data of a row whose candidate was checked and timed once, in a race that did not finish.
 inline constexpr std::string_view provisional_data = "provisional";
 
+/// A search numbers its times in the order in which it found them: "provisional evaluation=7".
+inline constexpr std::string_view evaluation_data = "evaluation=";
+
 template <class Enum, std::size_t Count>
 constexpr std::optional<Enum> parse_name(std::string_view const (&names)[Count], std::string_view text) {
   for (std::size_t i = 0; i < Count; ++i) {
@@ -53,7 +56,12 @@ struct Row {
   int version() const {
     return kind == RowKind::device || kind == RowKind::buckets || status > RowStatus::timed_out ? 2 : 1;
   }
-  bool is_provisional() const { return status == RowStatus::ok && data == provisional_data; }
+  bool is_provisional() const { return has_time(status) && data.starts_with(provisional_data); }
+  /// 0 unless a search found it.
+  int evaluation() const {
+    auto const at = data.find(evaluation_data);
+    return at == std::string_view::npos ? 0 : parse_number<int>(data.substr(at + evaluation_data.size())).value_or(0);
+  }
   bool is_timing() const { return kind == RowKind::measured || kind == RowKind::imported; }
   auto problem() const { return std::tie(kind, operation, device, workload); }
   auto identity() const { return std::tie(kind, operation, device, workload, candidate); }

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include <jarnevon/core/detail/language.hpp>
+
 namespace jarnevon::detail {
 
 /// What a row says of its candidate. Embedded headers and the fingerprints of classes hold these numbers, so a new

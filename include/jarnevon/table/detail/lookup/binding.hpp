@@ -14,14 +14,27 @@ namespace jarnevon::detail {
 /// What `bind_variant` gives for a candidate that exists with another revision.
 inline constexpr int revised_candidate = -2;
 
+/// And for one of the search space that this build has no kernel for. Its rows are valid, but cannot serve.
+inline constexpr int uncompiled_candidate = -3;
+
 constexpr int bind_variant(OperationInfo const& operation, Variant const& variant) {
   int const index = operation.find(variant.id);
-  bool const revised = index != no_candidate && !operation.imported && operation[index].revision != variant.revision;
-  return revised ? revised_candidate : index;
+  if (index != no_candidate) {
+    return operation.imported || operation.revision(index) == variant.revision ? index : revised_candidate;
+  }
+  for (auto const& space : operation.search_space) {
+    if (space.contains(variant.id))
+      return space.revision == variant.revision ? uncompiled_candidate : revised_candidate;
+  }
+  return no_candidate;
 }
 
+constexpr bool is_invalid(int index) { return index < 0 && index != uncompiled_candidate; }
+
 constexpr char const* why_unbound(int index) {
-  return index == revised_candidate ? "the candidate has a new revision" : "the candidate no longer exists";
+  return index == revised_candidate      ? "the candidate has a new revision"
+         : index == uncompiled_candidate ? "it is in the search space, but not in this build"
+                                         : "the candidate no longer exists";
 }
 
 /// The fields that a list of column names stands for.

@@ -20,7 +20,8 @@ struct BoundSheet {
   Sheet const* sheet;
   ColumnBinding columns;
   std::vector<int> candidate_of_variant;
-  bool sibling;
+  bool is_foreign;  ///< It is of another device.
+  char const* reason;
 
   /// The sheet's problem for a workload, or `sheet->problems()`.
   constexpr std::size_t find(Words workload) const {
@@ -41,7 +42,7 @@ struct BoundSheet {
     return {.index = candidate(row),
             .source = Source::measured,
             .score = -std::int64_t{sheet->row_times_ns[row]},
-            .reason = sibling ? "the best usable row of a sibling device" : "the best usable row for this workload",
+            .reason = reason,
             .passed_over_because = is_failure(sheet->status(row)) ? failed_reason : nullptr};
   }
 

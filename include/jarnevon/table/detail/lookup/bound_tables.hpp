@@ -8,22 +8,52 @@
 #include <utility>
 #include <vector>
 
-#include <jarnevon/core/presets.hpp>
+#include <jarnevon/core/detail/lasting_text.hpp>
+#include <jarnevon/core/detail/numbers.hpp>
 #include <jarnevon/table/detail/classes/bound.hpp>
 #include <jarnevon/table/detail/lookup/bound_sheet.hpp>
+#include <jarnevon/table/detail/lookup/lenders.hpp>
 
 namespace jarnevon::detail {
+
+/// Siblings count as own.
+enum class Whose : std::uint8_t { own, borrowed };
 
 /// The rows and classes that some tables hold for one operation on one device, in the order in which they serve.
 class BoundTables {
  public:
-  /// Earlier tables win, and the device's own rows come before those of its siblings.
+  /// Earlier tables win, and the device's own rows come before those of its siblings. Lenders come after both.
   constexpr BoundTables(OperationInfo const& operation, std::string_view device, std::span<PackedTable const> tables,
-                        bool siblings)
-      : operation_(&operation), wrong_on_(operation.candidates.size(), WrongOn::no_device) {
-    for (auto const& table : tables) bind(table, device, false);
-    for (auto const& table : siblings ? tables : tables.first(0)) bind(table, device, true);
+                        Lending const& lending)
+      : operation_(&operation), wrong_on_(static_cast<std::size_t>(operation.size()), WrongOn::no_device) {
+    for (auto const& field : operation.fields) has_buckets_ = has_buckets_ || !field.edges.empty();
+    auto const bind_device = [&](PackedTable const& table, std::string_view name, Origin const& origin) {
+      bind(table, origin, [&](std::string_view other) { return other == name ? 1 : 0; });
+    };
+    auto const shared = shared_key(device);
+    for (auto const& table : tables) {
+      bind_device(table, device, {});
+      if (shared != device) bind_device(table, shared, {});
+    }
+    for (auto const& table : lending.siblings ? tables : tables.first(0)) {
+      bind(table, {true, "the best usable row of a sibling device", "like workloads measured on a sibling device"},
+           [&](std::string_view other) { return sibling_distance(device, other); });
+    }
+    own_sheets_ = sheets_.size();
+    own_classes_ = classes_.size();
+    for (auto const lender : lenders_to(device, tables, lending)) {
+      for (auto const& table : tables) bind_device(table, lender, borrowed_from(lender));
+    }
   }
+
+  /// The workload as rows and classes know it. `rounded` is room for it.
+  JARNEVON_INLINE constexpr Words key_of(Words workload, Word (&rounded)[max_fields]) const {
+    if (!has_buckets_) return workload;
+    for (std::size_t i = 0; i < workload.size(); ++i) rounded[i] = operation_->fields[i].keyed(workload[i]);
+    return {rounded, workload.size()};
+  }
+
+  constexpr bool borrows() const { return own_sheets_ != sheets_.size() || own_classes_ != classes_.size(); }
 
   /// Whether the candidate gave a wrong result on any workload.
   constexpr bool was_wrong(int index) const { return wrong_on(index) != WrongOn::no_device; }
@@ -34,18 +64,18 @@ class BoundTables {
   /// Offers the workload's rows, best first, until `take(offer, seen_right)` returns true, and says whether it did. An
   /// offer's index is negative if its row is invalid, and `passed_over_because` is set if the row is a failure.
   template <class Take>
-  JARNEVON_INLINE constexpr bool offer_rows(Query const& query, Take const& take) const {
-    for (auto const& bound : sheets_) {
-      auto const rows = bound.rows_for(query.words);
+  JARNEVON_INLINE constexpr bool offer_rows(Whose whose, Query const& query, Words key, Take const& take) const {
+    for (auto const& bound : part_of(sheets_, own_sheets_, whose)) {
+      auto const rows = bound.rows_for(key);
       if (rows.first == rows.last) continue;
       bool const machine_was_sick = bound.all_broke_down(rows, *operation_, query);
       for (auto row = rows.first; row < rows.last; ++row) {
         auto const status = bound.sheet->status(row);
         if (status == RowStatus::left_out || (machine_was_sick && is_breakdown(status))) continue;
         auto const offer = bound.offer(row);
-        // A sibling's row cannot clear a candidate that went wrong on this device.
+        // Another device's row cannot clear a candidate that went wrong on this device.
         bool const seen_right = status == RowStatus::ok && offer.index >= 0 &&
-                                !(bound.sibling && wrong_on(offer.index) == WrongOn::this_device);
+                                !(bound.is_foreign && wrong_on(offer.index) == WrongOn::this_device);
         if (take(offer, seen_right)) return true;
       }
     }
@@ -54,9 +84,9 @@ class BoundTables {
 
   /// The same for the first classes that reach the workload.
   template <class Take>
-  JARNEVON_INLINE constexpr void offer_classes(Query const& query, Take const& take) const {
-    for (auto const& bound : classes_) {
-      if (bound.offer(*operation_, query.words, [&](Choice const& offer) { return take(offer, false); })) return;
+  JARNEVON_INLINE constexpr void offer_classes(Whose whose, Words key, Take const& take) const {
+    for (auto const& bound : part_of(classes_, own_classes_, whose)) {
+      if (bound.offer(*operation_, key, [&](Choice const& offer) { return take(offer, false); })) return;
     }
   }
 
@@ -77,36 +107,45 @@ class BoundTables {
   }
 
  private:
-  enum class WrongOn : std::uint8_t { no_device, sibling, this_device };
+  enum class WrongOn : std::uint8_t { no_device, other_device, this_device };
+
+  template <class Bound>
+  static constexpr std::span<Bound const> part_of(std::vector<Bound> const& all, std::size_t own, Whose whose) {
+    return whose == Whose::own ? std::span{all}.first(own) : std::span{all}.subspan(own);
+  }
 
   constexpr WrongOn wrong_on(int index) const { return wrong_on_[static_cast<std::size_t>(index)]; }
 
-  /// How far a sheet's device is from ours in compute units, if it is a sibling; else 0.
-  static constexpr int sibling_distance(std::string_view ours, std::string_view theirs) {
-    auto const one = find_device(ours);
-    auto const other = find_device(theirs);
-    if (!one || !other || one->architecture != other->architecture || one->subgroup_size != other->subgroup_size) {
-      return 0;
-    }
-    return std::max(one->compute_units - other->compute_units, other->compute_units - one->compute_units);
+  /// Whose measurements are bound, and what a decision says of them.
+  struct Origin {
+    bool is_foreign = false;
+    char const* row_reason = "the best usable row for this workload";
+    char const* class_reason = nullptr;  ///< By default, what the classes say of themselves.
+  };
+
+  static Origin borrowed_from(std::string_view lender) {
+    return {true, lasting(concat("the best usable row, borrowed from ", lender)),
+            lasting(concat("like workloads, borrowed from ", lender))};
   }
 
-  constexpr void bind(PackedTable const& table, std::string_view device, bool siblings) {
+  /// Takes what a table has for the devices whose `distance_of` is not 0, nearest first.
+  template <class DistanceOf>
+  constexpr void bind(PackedTable const& table, Origin const& origin, DistanceOf const& distance_of) {
     auto const first = sheets_.size();
     auto const order = [&](BoundSheet const& bound) {
-      return std::pair{siblings ? sibling_distance(device, bound.sheet->device) : 0, bound.columns.vagueness()};
+      return std::pair{distance_of(bound.sheet->device), bound.columns.vagueness()};
     };
     auto const applies = [&](auto const& packed) {
       return packed.operation == operation_->name && packed.imported == operation_->imported &&
-             (siblings ? sibling_distance(device, packed.device) != 0 : packed.device == device);
+             distance_of(packed.device) != 0;
     };
     for (auto const& packed : table.classes) {
       if (!applies(packed)) continue;
-      if (BoundClasses const bound{*operation_, packed, siblings}; bound.valid()) classes_.push_back(bound);
+      if (BoundClasses const bound{*operation_, packed, origin.class_reason}; bound.valid()) classes_.push_back(bound);
     }
     for (auto const& sheet : table.sheets) {
       if (!applies(sheet)) continue;
-      BoundSheet bound{&sheet, {operation_->fields, sheet.columns}, {}, siblings};
+      BoundSheet bound{&sheet, {operation_->fields, sheet.columns}, {}, origin.is_foreign, origin.row_reason};
       if (!bound.columns.valid()) continue;
       for (auto const& variant : sheet.variants) {
         bound.candidate_of_variant.push_back(bind_variant(*operation_, variant));
@@ -125,7 +164,7 @@ class BoundTables {
       if (index < 0) continue;
       if (bound.sheet->has_row_with(RowStatus::wrong, variant)) {
         auto& wrong_on = wrong_on_[static_cast<std::size_t>(index)];
-        wrong_on = std::max(wrong_on, bound.sibling ? WrongOn::sibling : WrongOn::this_device);
+        wrong_on = std::max(wrong_on, bound.is_foreign ? WrongOn::other_device : WrongOn::this_device);
       }
       if (bound.sheet->has_row_with(RowStatus::left_out, variant)) left_out_.push_back(index);
     }
@@ -134,8 +173,11 @@ class BoundTables {
   OperationInfo const* operation_;
   std::vector<BoundSheet> sheets_;
   std::vector<BoundClasses> classes_;
+  std::size_t own_sheets_ = 0;
+  std::size_t own_classes_ = 0;
   std::vector<WrongOn> wrong_on_;
   std::vector<int> left_out_;
+  bool has_buckets_ = false;
 };
 
 }  // namespace jarnevon::detail

@@ -14,7 +14,7 @@ struct FullRanking {
 };
 
 inline FullRanking full_ranking(Lookup const& lookup, Query const& query) {
-  auto const count = lookup.operation().candidates.size();
+  auto const count = lookup.operation().candidates().size();
   FullRanking ranking{std::vector<Ranked>(count), std::vector<Refusal>(count)};
   std::vector<std::uint8_t> scratch(count);
   RankingSink sink{ranking.ranked, ranking.refused};

@@ -15,7 +15,7 @@ namespace jarnevon::detail {
 struct LookupPolicy {
   std::string_view pins = {};
   std::string_view bans = {};
-  bool siblings = false;
+  Lending lending = {};
 };
 
 /// Selection for one operation on one device: requests, pins and bans, around the `Tiers`. Loaded and embedded tables,
@@ -26,10 +26,10 @@ class Lookup {
   /// Earlier tables win. They must outlive the look-up.
   constexpr Lookup(OperationInfo const& operation, std::string_view device, std::span<PackedTable const> tables,
                    LookupPolicy const& policy = {})
-      : operation_(&operation), tables_(operation, device, tables, policy.siblings) {
+      : operation_(&operation), tables_(operation, device, tables, policy.lending) {
     for (int index = 0; index < operation.size(); ++index) {
-      bool const banned = any_pattern_selects(policy.bans, operation.name, operation[index].id);
-      bool const pinned = any_pattern_selects(policy.pins, operation.name, operation[index].id);
+      bool const banned = any_pattern_selects(policy.bans, operation, index);
+      bool const pinned = any_pattern_selects(policy.pins, operation, index);
       if (pinned && first_pinned_ == no_candidate) first_pinned_ = index;
       any_held_back_ |= tables_.was_wrong(index);
       allowed_.push_back(banned ? Standing::closed : tables_.was_wrong(index) ? Standing::held_back : Standing::open);

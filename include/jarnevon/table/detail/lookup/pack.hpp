@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/lasting_text.hpp>
 #include <jarnevon/table/detail/classes/reader.hpp>
 #include <jarnevon/table/detail/file/table.hpp>
 #include <jarnevon/table/packed.hpp>
@@ -95,8 +96,12 @@ class ClassPack {
   ClassPack& operator=(ClassPack const&) = delete;
 
   PackedClasses view() const {
-    return {group_.operation, group_.device,  group_.kind == RowKind::imported, names_, variants_, base_costs_,
-            model_.inputs(),  model_.forest()};
+    PackedClasses packed{group_.operation, group_.device,  group_.kind == RowKind::imported,
+                         names_,           variants_,      base_costs_,
+                         model_.inputs(),  model_.forest()};
+    if (!model_.start.empty())
+      packed.reason = lasting(concat(model_.start, ", corrected by like workloads that were measured"));
+    return packed;
   }
 
  private:

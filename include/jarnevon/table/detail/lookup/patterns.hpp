@@ -16,16 +16,16 @@ constexpr bool pattern_selects(std::string_view pattern, std::string_view operat
   return selects(pattern) || (take_until(unqualified, ':') == operation && selects(unqualified));
 }
 
-constexpr bool any_pattern_selects(std::string_view patterns, std::string_view operation, std::string_view id) {
+constexpr bool any_pattern_selects(std::string_view patterns, OperationInfo const& operation, int index) {
   while (!patterns.empty()) {
     auto const pattern = trim(take_until(patterns, ','));
-    if (!pattern.empty() && pattern_selects(pattern, operation, id)) return true;
+    if (!pattern.empty() && pattern_selects(pattern, operation.name, operation[index].id)) return true;
   }
   return false;
 }
 
 constexpr bool selects_any(std::string_view pattern, OperationInfo const& operation) {
-  for (auto const& candidate : operation.candidates) {
+  for (auto const& candidate : operation.candidates()) {
     if (pattern_selects(pattern, operation.name, candidate.id)) return true;
   }
   return false;

@@ -19,13 +19,18 @@ struct Standing {
 };
 
 inline constexpr char const* banned_reason = "it is banned";
+inline constexpr char const* wrong_reason = "it gave wrong results on other workloads";
 
 /// One call's way down the tiers. `best` stops at the first usable candidate, and `rank` lists them all.
 class Tiers {
  public:
   /// `standings` holds a `Standing` for each candidate, and is used up.
   constexpr Tiers(OperationInfo const& operation, BoundTables const& tables, Query const& query, Scratch standings)
-      : operation_(operation), tables_(tables), query_(query), standings_(standings) {}
+      : operation_(operation),
+        tables_(tables),
+        query_(query),
+        standings_(standings),
+        key_(tables.key_of(query.words, rounded_)) {}
 
   /// The order of the tiers.
   JARNEVON_INLINE constexpr Choice best(bool any_held_back) {
@@ -34,12 +39,14 @@ class Tiers {
 
     // 1. The rows that were measured for this workload.
     // 2. The classes that were fitted to the rows of other workloads.
-    if (!tables_.offer_rows(query_, take)) tables_.offer_classes(query_, take);
+    if (!tables_.offer_rows(Whose::own, query_, key_, take)) tables_.offer_classes(Whose::own, key_, take);
+    // 3. On request, the rows and classes of other devices.
+    if (choice.index == no_candidate && tables_.borrows()) borrow(take);
 
     if (choice.index == no_candidate) {
-      // 3. The scorers.
+      // 4. The scorers.
       choice = operation_.best(query_, standings_);
-      // 4. The candidates that gave wrong results on other workloads.
+      // 5. The candidates that gave wrong results on other workloads.
       if (any_held_back) choice = or_held_back(choice);
     } else if (!tables_.ever_left_out().empty()) {
       // A table cannot overrule a candidate that it never raced.
@@ -64,8 +71,10 @@ class Tiers {
       sink.add(operation_, offer);
       return false;
     };
-    tables_.offer_rows(query_, list);
-    tables_.offer_classes(query_, list);
+    for (auto const whose : {Whose::own, Whose::borrowed}) {
+      tables_.offer_rows(whose, query_, key_, list);
+      tables_.offer_classes(whose, key_, list);
+    }
     rank_by_score(operation_, query_, standings_, sink);
 
     auto const trusted = sink.ranked_count;
@@ -75,9 +84,12 @@ class Tiers {
   }
 
  private:
-  static constexpr char const* wrong_reason = "it gave wrong results on other workloads";
-
   constexpr std::uint8_t& standing(int index) const { return standings_[static_cast<std::size_t>(index)]; }
+
+  template <class Take>
+  JARNEVON_NOINLINE constexpr void borrow(Take const& take) {
+    if (!tables_.offer_rows(Whose::borrowed, query_, key_, take)) tables_.offer_classes(Whose::borrowed, key_, take);
+  }
 
   /// A failure has its turn even if the candidate is held back, so that the row closes it.
   constexpr bool has_turn(Choice const& offer, bool seen_right) const {
@@ -104,7 +116,7 @@ class Tiers {
       return true;
     }
     pass_over(std::max(offer.index, no_candidate), objection);
-    favourite_.invalidated |= offer.index < 0 && offer.source == Source::measured;
+    favourite_.invalidated |= is_invalid(offer.index) && offer.source == Source::measured;
     return false;
   }
 
@@ -145,7 +157,7 @@ class Tiers {
       auto const fitness = operation_.check(index, query_);
       if (!fitness.support) continue;
       auto const score = operation_.score(index, query_).value;
-      if (score <= rival.score || !tables_.overlooks(winner.source, index, query_.words)) continue;
+      if (score <= rival.score || !tables_.overlooks(winner.source, index, key_)) continue;
       rival.index = index;
       rival.score = score;
       rival.workspace_bytes = fitness.workspace_bytes;
@@ -170,6 +182,8 @@ class Tiers {
   BoundTables const& tables_;
   Query const& query_;
   Scratch standings_;
+  Word rounded_[max_fields];  // Written only for an operation with buckets.
+  Words key_;
   Favourite favourite_;
 };
 

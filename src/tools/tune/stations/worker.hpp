@@ -2,13 +2,17 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include "tools/context.hpp"
-#include "tools/tune/child_process.hpp"
+#include <jarnevon/table/detail/file/device_row.hpp>
+
+#include "tools/tune/stations/child_process.hpp"
+#include "tools/tune/stations/kernel_cache.hpp"
+#include "tools/tune/stations/station.hpp"
 
 namespace jarnevon::tools {
 
@@ -17,21 +21,27 @@ struct WorkerOptions {
   bool wrap_device_index = false;      ///< Take the index modulo the number of devices.
   std::optional<Device> pose_as = {};  ///< For the host backend: the subgroup size to run at.
   TrialOptions trial = {};
+  std::string kernel_folder = {};  ///< For the kernels that a search compiles.
+  int compile_jobs = 1;
   double timeout_s = 60;  ///< For one launch.
 };
 
 /// Runs trials in a child process, and starts another whenever a candidate crashes, hangs or misbehaves. The parent
 /// never touches the GPU, because a runtime that has been initialised does not survive `fork`.
-class Worker final : public Trial {
+class Worker final : public Station {
  public:
   Worker(std::span<Tunable const> tunables, WorkerOptions options);
 
-  Device const& device() const { return opened_.device; }
   DeviceIdentity const& identity() const { return opened_.identity; }
-  double timeout_s() const { return options_.timeout_s; }
 
-  /// Makes this the trial of a problem. It throws `InputError` if the operation declines.
-  void prepare(Tunable const& tunable, Problem problem);
+  Device device() const override { return opened_.device; }
+  std::string device_name() const override { return model_key(opened_.device); }
+  std::string toolchain() const override { return tunables_.front().platform.toolchain(); }
+  double timeout_s() const override { return options_.timeout_s; }
+  Clock clock() const override { return clock_of(tunables_.front().platform, identity()); }
+  void prepare(Tunable const& tunable, Problem problem) override;
+  std::size_t batch_size() const override { return cache() != nullptr ? cache()->batch_size() : 1; }
+  void announce(std::span<int const> candidates) override;
 
   std::string verify(int candidate) override;
   double time_us(int candidate, int launches) override;
@@ -57,6 +67,7 @@ class Worker final : public Trial {
     DeviceIdentity identity = {};
   };
 
+  KernelCache* cache() const { return caches_[tunable_].get(); }
   void start();
   void ensure_prepared();
   Reply ask_without_candidate(Request const& request);
@@ -69,6 +80,7 @@ class Worker final : public Trial {
 
   std::span<Tunable const> tunables_;
   WorkerOptions options_;
+  std::vector<std::unique_ptr<KernelCache>> caches_;  ///< For each tunable; null unless it has points to compile.
   std::optional<ChildProcess> child_;
   Reply opened_;
   std::size_t tunable_ = 0;

@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include <jarnevon/core/detail/warn.hpp>
+#include <jarnevon/core/detail/operation/warn.hpp>
 #include <jarnevon/core/device.hpp>
 
 // An optional member under a wrong name is never called, and nothing else would say so. C++ cannot list a class's

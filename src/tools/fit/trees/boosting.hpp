@@ -11,7 +11,7 @@
 
 #include <jarnevon/table/detail/classes/model.hpp>
 
-#include "tools/fit/split.hpp"
+#include "tools/fit/trees/split.hpp"
 
 namespace jarnevon::detail {
 

@@ -1,4 +1,4 @@
-#include "tools/tune/worker.hpp"
+#include "tools/tune/stations/worker.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -13,7 +13,16 @@ namespace jarnevon::tools {
 
 Worker::Worker(std::span<Tunable const> tunables, WorkerOptions options)
     : tunables_(tunables), options_(std::move(options)) {
+  for (auto const& tunable : tunables) {
+    caches_.push_back(tunable.operation->points.empty()
+                          ? nullptr
+                          : std::make_unique<KernelCache>(tunable, options_.kernel_folder, options_.compile_jobs));
+  }
   start();
+}
+
+void Worker::announce(std::span<int const> candidates) {
+  if (cache() != nullptr) cache()->start(candidates);
 }
 
 void Worker::prepare(Tunable const& tunable, Problem problem) {
@@ -25,6 +34,7 @@ void Worker::prepare(Tunable const& tunable, Problem problem) {
 }
 
 std::string Worker::verify(int candidate) {
+  if (cache() != nullptr) cache()->require(candidate);
   ensure_prepared();
   ask({.kind = Request::Kind::verify, .candidate = candidate});
   if (!text_.empty()) restart();  // It may have written anywhere.
@@ -32,6 +42,7 @@ std::string Worker::verify(int candidate) {
 }
 
 double Worker::time_us(int candidate, int launches) {
+  if (cache() != nullptr) cache()->require(candidate);
   ensure_prepared();
   return ask({.kind = Request::Kind::time, .candidate = candidate, .launches = launches}).time_us;
 }
@@ -128,6 +139,8 @@ void Worker::serve(Channel const& channel) {
         case Request::Kind::open: reply = opened_ = open_device(); break;
         case Request::Kind::prepare:
           trial.reset();
+          trial_options.widened = tunables_[request.tunable].operation;
+          trial_options.kernel_folder = caches_[request.tunable] ? caches_[request.tunable]->folder() : "";
           trial = tunables_[request.tunable].prepare(problem_, device(), trial_options);
           reply.work = trial->work();
           break;

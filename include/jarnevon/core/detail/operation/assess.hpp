@@ -27,6 +27,9 @@ constexpr int revision_of() {
 template <class Strategy, class Workload>
 JARNEVON_INLINE constexpr Fitness check_config(Strategy const& config, Workload const& workload, Device const& device,
                                                Requirements const& requirements) {
+  if constexpr (LacksSomeKernels<Strategy, Workload>) {
+    if (!config.has_kernel(workload)) return {unsupported("it has no kernel for this call")};
+  }
   if constexpr (ChecksSupport<Strategy, Workload>) {
     if (auto const support = config.supports(workload, device); !support) return {support};
   }
@@ -40,6 +43,25 @@ JARNEVON_INLINE constexpr Fitness check_config(Strategy const& config, Workload 
     bytes = static_cast<std::size_t>(config.workspace_bytes(workload, device));
   }
   return {supported_if(bytes <= requirements.max_workspace_bytes, "it needs more workspace than the limit"), bytes};
+}
+
+template <class Workload, class... Families>
+constexpr bool all_score(std::type_identity<Space<Families...> const>) {
+  return (Scores<typename Families::Strategy, Workload> && ...);
+}
+
+/// Scorers go first, because an operation that has them may have a helper called `prefer` too.
+template <class Op>
+inline constexpr bool is_scored = all_score<typename Op::Workload>(std::type_identity<decltype(Op::candidates)>{});
+
+template <class Op, class Strategy>
+JARNEVON_INLINE constexpr Score score_config(Strategy const& config, typename Op::Workload const& workload,
+                                             Device const& device) {
+  if constexpr (is_scored<Op>) {
+    return config.score(workload, device);
+  } else {
+    return score_by_preference(config, Op::prefer(workload, device));
+  }
 }
 
 template <class Strategy, class Workload>
