@@ -66,6 +66,16 @@ function(_jarnevon_define_compiled)
   _jarnevon_plain_cxx(jarnevon_compiled)
 endfunction()
 
+# Its header is plain C, and its users need no C++20.
+function(_jarnevon_define_c)
+  add_library(jarnevon_c STATIC EXCLUDE_FROM_ALL "${JARNEVON_SOURCE_DIR}/bindings/c/jarnevon.cpp")
+  target_include_directories(jarnevon_c PUBLIC "${JARNEVON_SOURCE_DIR}/bindings/c/include" PRIVATE "${JARNEVON_SOURCE_DIR}")
+  target_link_libraries(jarnevon_c PRIVATE jarnevon::core)
+  target_compile_options(jarnevon_c PRIVATE -O2 -fexceptions)
+  set_target_properties(jarnevon_c PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  _jarnevon_plain_cxx(jarnevon_c)
+endfunction()
+
 function(_jarnevon_define_backend)
   _jarnevon_choose_backend()
   if(JARNEVON_BACKEND STREQUAL "host")

@@ -8,6 +8,12 @@ endif()
 jarnevon_use(compiled ops cli hip_on_cpu)
 link_libraries(jarnevon::hip_on_cpu)
 
+foreach(example first_kernel autotune)
+  add_executable(${example})
+  jarnevon_kernel_sources(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE jarnevon::compiled)
+endforeach()
+
 add_executable(00_select 00_select.cpp)
 target_link_libraries(00_select PRIVATE jarnevon::core)
 
@@ -44,3 +50,7 @@ jarnevon_kernel_sources(conjugate_gradient conjugate_gradient.cpp)
 target_link_libraries(conjugate_gradient PRIVATE jarnevon::compiled)
 
 add_subdirectory(pruning)
+add_subdirectory(search)
+# The attention kernel stands for a user's, and does not follow this project's warnings.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX,HIP>:-Wno-conversion>)
+add_subdirectory(attention)

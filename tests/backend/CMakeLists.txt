@@ -1,1 +1,6 @@
 jarnevon_add_test(backend KERNEL_SOURCES backend.cpp)
+if(JARNEVON_BACKEND STREQUAL "host")
+  jarnevon_use(hip_on_cpu)
+  jarnevon_add_test(plain_hip SOURCES plain_hip.cpp LIBRARIES jarnevon::hip_on_cpu)
+  jarnevon_add_test(autotuner SOURCES ../tune/autotuner.cpp LIBRARIES jarnevon::backend)
+endif()

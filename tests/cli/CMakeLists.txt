@@ -7,9 +7,11 @@ find_package(nlohmann_json CONFIG REQUIRED)
 jarnevon_add_test(cli LIBRARIES jarnevon::cli jarnevon::backend jarnevon_builtin nlohmann_json::nlohmann_json SOURCES
   classes.cpp
   import.cpp
+  llm_files.cpp
   loop.cpp
   planted.cpp
   schedule.cpp
+  search.cpp
   tables.cpp
 )
 target_compile_definitions(test_cli PRIVATE JARNEVON_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")

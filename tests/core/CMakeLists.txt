@@ -34,3 +34,5 @@ endif()
 add_test(NAME misuse.misspelt
   COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/misuse/expect_warnings.sh" ${compile} -std=c++20
           -isystem "${JARNEVON_INCLUDE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/misuse/misspelt.cpp")
+
+jarnevon_add_script_test(misuse.one_error misuse/one_error.sh "${JARNEVON_INCLUDE_DIR}")

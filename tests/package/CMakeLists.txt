@@ -1,6 +1,16 @@
-foreach(example 00_select 01_wrap_kernel 02_tune 03_embed_table 04_rocprim 05_hot_shapes 06_field_kinds 07_split)
+foreach(example first_kernel autotune attention search 00_select 01_wrap_kernel 02_tune 03_embed_table 04_rocprim 05_hot_shapes 06_field_kinds 07_split)
   jarnevon_add_script_test(example.${example} examples.sh "${PROJECT_BINARY_DIR}/examples" ${example})
 endforeach()
+
+# These two run kernels during their build, which therefore belongs to the tests.
+add_executable(test_attention EXCLUDE_FROM_ALL)
+jarnevon_kernel_sources(test_attention attention.cpp)
+target_include_directories(test_attention PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+target_compile_options(test_attention PRIVATE $<$<COMPILE_LANGUAGE:CXX,HIP>:-Wno-conversion -O0>)
+target_link_libraries(test_attention PRIVATE attention jarnevon_test_main)
+add_test(NAME example.tuned_builds COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" -t test_attention transpose)
+set_tests_properties(example.tuned_builds PROPERTIES FIXTURES_SETUP tuned_examples COST 1000)
+set_tests_properties(example.attention example.search PROPERTIES FIXTURES_REQUIRED tuned_examples)
 
 # These two take nvcc long, and ask nothing new of it. Only the long run builds them.
 if(JARNEVON_BACKEND STREQUAL "cuda")
@@ -43,6 +53,7 @@ if(NOT JARNEVON_BACKEND STREQUAL "cuda" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanit
   add_consumer_test(tune EXHAUSTIVE)
   if(JARNEVON_BACKEND STREQUAL "host")
     add_consumer_test(cross)
+    add_consumer_test(c_callers)
   endif()
 endif()
 

@@ -50,6 +50,20 @@ installed() {
   printed "tuned.csv:$(wc -l <"my project/tuned.csv")"
 }
 
+c_callers() {
+  install_package
+  rm -r "my project"
+  cp -r "$root/examples/c" "my project"
+  configure "-DCMAKE_C_FLAGS=-Wall -Wextra -pedantic-errors"
+  build
+  succeeds "my build/choose" "$root/examples/row_sum/tuned.csv" <<<"100 1000"
+  printed "tile;block_size="
+  succeeds "my build/supported" "$root/examples/row_sum/tuned.csv"
+  printed "lanes=8"
+  fails "my build/choose" "$root/examples/row_sum/shapes.csv"
+  printed "shapes.csv"
+}
+
 archive() {
   configure_library
   succeeds cpack --config library/CPackConfig.cmake -B .

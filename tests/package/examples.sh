@@ -4,6 +4,38 @@ bin=$1
 source "$(dirname "$0")/check.sh"
 row_sum=$root/examples/row_sum
 
+first_kernel() {
+  succeeds "$bin/first_kernel"
+  printed "the operation's own choice"
+}
+
+autotune() {
+  succeeds "$bin/autotune"
+  [[ $output != 0* ]] || fail "nothing was tried"
+  expect increment.csv ',unchecked,'
+  succeeds "$bin/autotune"
+  [[ $output == "0 calls"* ]] || fail "the second run explored: $output"
+}
+
+# These two tune while they are built.
+attention() {
+  local lines
+  lines=$(cd "$root/examples/attention" && cat operation.hpp tuner.cpp library.cpp CMakeLists.txt | grep -cvE '^(#|$)')
+  ((lines <= 60)) || fail "the user writes $lines lines"
+  succeeds "$bin/attention_tuner" explain attention context=100 --device mi300x
+  succeeds "$bin/../bin/test_attention"
+}
+
+search() {
+  succeeds "$bin/transpose"
+  printed "reason    measured"
+  local kernels
+  kernels=$(nm -C "$bin/transpose" | grep -oE 'transpose_kernel<[0-9a-z, ]+>' | sort -u | wc -l)
+  ((kernels >= 1 && kernels <= 12)) || fail "it ships $kernels kernels"
+  printed "kernels $kernels"
+  succeeds "$bin/transpose_tuner" table check "$bin/search/jarnevon/transpose/transpose_table.csv"
+}
+
 00_select() {
   succeeds "$bin/00_select"
   printed "strategy  lanes-per-row"
@@ -20,7 +52,7 @@ row_sum=$root/examples/row_sum
 02_tune() {
   succeeds "$bin/02_tune" explain row-sum rows=100 columns=40 --device mi300x
   printed "medium rows"
-  succeeds "$bin/02_tune" tune --profile "$row_sum/shapes.csv" -o tuned.csv
+  succeeds "$bin/02_tune" tune --profile "$row_sum/shapes.csv" --rotating 0 -o tuned.csv
   [[ $(grep -c ',ok,' tuned.csv) == 36 ]] || fail "not all of 12 candidates passed on 3 shapes"
   JARNEVON_TABLE=tuned.csv succeeds "$bin/01_wrap_kernel"
   printed "shapes=3 matched=3"
@@ -48,7 +80,7 @@ row_sum=$root/examples/row_sum
   JARNEVON_RECORD=profile.csv succeeds "$bin/05_hot_shapes"
   printed "24058 calls, 0 served"
   # Ranks 1 to 7 make 23,869 of the calls, the first count that reaches 99%.
-  succeeds "$bin/02_tune" tune --profile profile.csv --hot 99 -o hot.csv
+  succeeds "$bin/02_tune" tune --profile profile.csv --hot 99 --top 2 --rotating 0 -o hot.csv
   printed "tuned 7"
   JARNEVON_TABLE=hot.csv succeeds "$bin/05_hot_shapes"
   printed "23869 served"

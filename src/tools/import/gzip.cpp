@@ -5,6 +5,8 @@
 #include <memory>
 #include <string>
 
+#include <jarnevon/io/detail/csv.hpp>
+
 #include "tools/import/formats.hpp"
 
 namespace jarnevon::tools {

@@ -82,7 +82,7 @@ void for_each_workload_row(std::string const& path, std::string_view text,
       throw InputError{located(path, csv.line(), error.what())};
     }
   }
-  if (!csv.has_header()) throw InputError{located(path, 0, csv.missing_header())};
+  if (!csv.has_header()) throw InputError{located(path, 0, csv.missing_header() + import_hint)};
 }
 
 /// Whether the text has a CSV header with all of the `landmarks`.

@@ -27,11 +27,21 @@ struct CandidateInfo {
   bool needs_preparation = false;
 };
 
+/// The `supports` of a caller that has no C++ operation.
+class CandidateFilter {
+ public:
+  virtual bool supports(int candidate) const = 0;
+
+ protected:
+  ~CandidateFilter() = default;
+};
+
 /// One call, as the tiers see it.
 struct Query {
   Words words;
   Device const& device;
   Requirements requirements = {};
+  CandidateFilter const* filter = nullptr;  ///< For an imported operation.
 };
 
 /// Whether one candidate can serve a query.
@@ -170,7 +180,8 @@ struct OperationInfo {
   constexpr Support accepts(Words words) const { return imported ? supported : scorer.accepts(words); }
   constexpr Fitness check(int index, Query const& query) const {
     if (is_point(index)) return search_space[0].check(point(index), query);
-    return imported ? Fitness{} : scorer.check(index, query);
+    if (!imported) return scorer.check(index, query);
+    return {supported_if(query.filter == nullptr || query.filter->supports(index), "the caller does not support it")};
   }
 
   /// An imported operation has no scorer, and lists its candidates in their best overall order.

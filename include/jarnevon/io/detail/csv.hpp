@@ -17,6 +17,8 @@
 // CSV as spreadsheets and people save it, one record a line. It is ours because loading a table may need no library.
 namespace jarnevon::detail {
 
+inline constexpr char const* import_hint = "; if another tool wrote it, `jarnevon import` converts it";
+
 inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
 inline constexpr char const* long_line_fault = "the line is longer than the limit of 1 MiB";
 

@@ -50,7 +50,7 @@ inline Result<Profile> parse_profile(std::string_view text, std::string_view nam
       return Error{located(name, csv.line(), read.error())};
     }
   }
-  if (!csv.has_header()) return Error{located(name, 0, "not a profile: " + csv.missing_header())};
+  if (!csv.has_header()) return Error{located(name, 0, concat("not a profile: ", csv.missing_header(), import_hint))};
   if (profile.percents.empty()) profile.percents = Profile{}.percents;
   return profile;
 }

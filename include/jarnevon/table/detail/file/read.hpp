@@ -61,8 +61,8 @@ class TableReader {
     }
     if (result_.malformed.size() == max_malformed) result_.error = "more than 100000 rows are malformed";
     if (!csv_.has_header() && !blank_) {
-      result_.error =
-          result_.malformed.empty() ? "not a table: " + csv_.missing_header() : result_.malformed.front().cause;
+      result_.error = result_.malformed.empty() ? concat("not a table: ", csv_.missing_header(), import_hint)
+                                                : result_.malformed.front().cause;
     }
     return std::move(result_);
   }

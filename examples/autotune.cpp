@@ -1,0 +1,48 @@
+// A kernel that updates its buffer in place, tuned on the application's own calls. There is no tuner and no fixture.
+#include <hip/hip_runtime.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include <jarnevon/tune/autotuner.hpp>
+namespace jv = jarnevon;
+
+template <int Items>
+__global__ void increment(int* x, int n) {
+  int const first = (blockIdx.x * blockDim.x + threadIdx.x) * Items;
+  for (int i = first; i < first + Items && i < n; ++i) ++x[i];
+}
+
+struct Shape {
+  int n;
+};
+struct Config {
+  int items;
+};
+BOOST_HANA_ADAPT_STRUCT(Shape, n);
+BOOST_HANA_ADAPT_STRUCT(Config, items);
+
+struct Increment {
+  static constexpr std::string_view name = "increment";
+  using Workload = Shape;
+  static constexpr auto candidates = jv::space(jv::axis(&Config::items, {1, 4, 16}));
+  static constexpr Config prefer(Shape, jv::Device const&) { return {1}; }
+};
+
+int main() {
+  int const n = 1000;
+  int* x = nullptr;
+  if (hipMallocManaged(&x, n * sizeof(int)) != hipSuccess) return 1;
+  std::fill_n(x, n, 0);
+
+  jv::Autotuner<Increment> const tuner{*jv::backend::device(0), {.table = "increment.csv"}};
+  for (int call = 1; call <= 1500; ++call) {
+    tuner.run({n}, nullptr, [&](auto const& decision) {
+      jv::dispatch(decision, [&]<class C>(C) {
+        hipLaunchKernelGGL(increment<C::config.items>, (n - 1) / (64 * C::config.items) + 1, 64, 0, nullptr, x, n);
+      });
+    });
+    if (hipDeviceSynchronize() != hipSuccess || std::count(x, x + n, call) != n) return 1;
+  }
+  std::printf("%d calls tried another candidate\n", static_cast<int>(tuner.trials()));
+}
