@@ -45,6 +45,13 @@ jarnevon_kernel_sources(07_split 07_split.cpp)
 jarnevon_split_source(07_split row_sum/part.cpp PARTS 2)
 target_link_libraries(07_split PRIVATE jarnevon::compiled)
 
+# In a GPU build the conformance suite runs these kernels, which take long to compile.
+if(JARNEVON_BACKEND STREQUAL "host")
+  add_executable(operations operations.cpp)
+  target_link_libraries(operations PRIVATE jarnevon::compiled jarnevon::ops)
+  add_test(NAME example.operations COMMAND operations)
+endif()
+
 add_executable(conjugate_gradient)
 jarnevon_kernel_sources(conjugate_gradient conjugate_gradient.cpp)
 target_link_libraries(conjugate_gradient PRIVATE jarnevon::compiled)

@@ -58,8 +58,9 @@ TEST_CASE("options name the columns of any CSV, which may be gzipped") {
   CHECK_THAT(folder.read("t.csv"), test::contains("tuned,unknown,m=1;n=64;k=32,kernelId=7;splitK=0,,,ok,4.5,"));
   test::fail(1, "no column 'Q'",
              {"import", csv + ".gz", "--time-column", "us", "--workload-columns", "Q", "-o", folder.path("t.csv")});
-  test::fail(1, "cut short",
-             {"import", folder.write("cut.gz", folder.read("tuned.csv.gz").substr(0, 40)), "-o", folder.path("t.csv")});
+  test::fail(1, "jarnevon import", {"fit", csv + ".gz"});
+  std::filesystem::resize_file(csv + ".gz", 40);
+  test::fail(1, "cut short", {"import", csv + ".gz", "-o", folder.path("t.csv")});
 }
 
 }  // namespace llm_files_test

@@ -16,6 +16,7 @@
 #include "support/catch.hpp"
 #include "tools/fit/evidence.hpp"
 #include "tools/fit/fit.hpp"
+#include "tools/fit/starting_points.hpp"
 
 // An operation whose times follow a formula, so that the best candidate for any shape is known.
 namespace sweep {

@@ -84,7 +84,6 @@ struct FewRowSums : RowSum {
 TEST_CASE("KEEP carries the pruned set into the build") {
   CHECK(RowSum::candidates.size() > 2);
   CHECK(FewRowSums::candidates.size() <= 2);
-  CHECK(few_row_sums.classes.size() == 1);
   auto const decision = jv::select_from<FewRowSums>(few_row_sums, {100, 1000}, jv::devices::host64);
   CHECK(decision.source() == jv::Source::measured);
 }

@@ -159,8 +159,8 @@ TEST_CASE("a pruned table stays complete, and has classes for what is left") {
   for (int n = 8; n <= 160; n += 8) {
     for (int const count : {1, 2, 4, 8}) {
       text += jv::detail::concat("measured,scan,gfx942-cu304-wave64,n=", std::to_string(n),
-                                 ",lanes;count=", std::to_string(count), ",1,hip,ok,", std::to_string(n * 8 / count),
-                                 ",5,1\n");
+                                 ",lanes;count=", std::to_string(count), ",1,hip,ok,",
+                                 std::to_string(n * 8 / (n > 96 && count == 2 ? 16 : count)), ",5,1\n");
     }
   }
   auto const table = folder.write("t.csv", text);

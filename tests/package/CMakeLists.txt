@@ -65,7 +65,7 @@ endif()
 jarnevon_add_script_test(package.rocm rocm.sh "${CMAKE_CXX_COMPILER}")
 
 add_executable(write_sweep write_sweep.cpp)
-target_link_libraries(write_sweep PRIVATE jarnevon_test_main)
+target_link_libraries(write_sweep PRIVATE jarnevon_test_main jarnevon::tools)
 target_compile_options(write_sweep PRIVATE -O0)
 add_custom_command(OUTPUT sweep.csv COMMAND write_sweep sweep.csv DEPENDS write_sweep)
 

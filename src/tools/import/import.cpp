@@ -101,6 +101,12 @@ bool is_profile_yaml(std::string_view text) {
   return false;
 }
 
+std::string read_unpacked(std::string const& path) {
+  auto file = read_file(path, max_file_bytes, Gzipped::pass);
+  if (!file.error.empty()) throw InputError{located(path, 0, file.error)};
+  return file.text.starts_with(gzip_magic) ? gunzip(path, file.text) : std::move(file.text);
+}
+
 }  // namespace
 
 #ifndef JARNEVON_FORMATS
@@ -117,8 +123,7 @@ Imported import_file(Context const& context, ImportRequest request) {
     throw UsageError{"--workload must be NAME=VALUE pairs on one line"};
   or_throw<UsageError>(split_assignments(request.workload));
   request.operation = one_line(request.operation);
-  auto text = read_text(request.path);
-  if (text.starts_with("\x1f\x8b")) text = gunzip(request.path, text);
+  auto const text = read_unpacked(request.path);
   if (auto const timings = read_tuner_json(context, request, text)) return {to_rows(request, *timings)};
   if (has_header(text, {"schema_version"})) {
     throw InputError{located(request.path, 0,
@@ -132,7 +137,7 @@ Imported import_file(Context const& context, ImportRequest request) {
 }
 
 Table open_timings(Context const& context, std::string const& path) {
-  if (has_header(read_text(path), {"schema_version"})) return open_table(context, path);
+  if (has_header(read_unpacked(path), {"schema_version"})) return open_table(context, path);
   auto imported = import_file(context, {path});
   if (imported.rows.rows().empty()) throw InputError{located(path, 0, "it holds calls, and no times")};
   return std::move(imported.rows);

@@ -92,12 +92,14 @@ class JobQueue {
   std::optional<ShapePicker> picker_;
 };
 
-/// Every shard puts the jobs in one order, which depends on no measurement, and takes its turns.
-inline std::vector<TuneJob> share_of(std::span<TuneJob const> jobs, ProcessPlace const& shard) {
+/// Every shard puts the jobs in one order, which depends on no measurement, and takes its turns. Where not all jobs may
+/// be reached, that is the picker's order, so that the shards do not all begin with neighbouring shapes.
+inline std::vector<TuneJob> share_of(std::span<TuneJob const> jobs, ProcessPlace const& shard, bool may_end_early) {
   std::vector<TuneJob> share;
   JobQueue queue{jobs};
-  for (int turn = 0; auto const* const job = queue.next(); turn = (turn + 1) % shard.count) {
-    if (turn == shard.index) share.push_back(*job);
+  for (std::size_t turn = 0; turn < jobs.size(); ++turn) {
+    auto const& job = may_end_early ? *queue.next() : jobs[turn];
+    if (static_cast<int>(turn) % shard.count == shard.index) share.push_back(job);
   }
   return share;
 }

@@ -110,7 +110,7 @@ class TuneRun {
     bool const is_range = has_ranges(request_.fields);
     bool const is_even_list = jobs.size() > 1 && jobs.front().usage.weight == jobs.back().usage.weight;
     bool const must_fit = request_.fit || is_range;
-    if (shard_.count > 1) jobs = share_of(jobs, shard_);
+    if (shard_.count > 1) jobs = share_of(jobs, shard_, is_range || has_budget || request_.shapes);
     auto const wanted = request_.shapes.value_or(is_range && !has_budget ? default_shapes : all_candidates);
     auto const count = std::min(
         jobs.size(),

@@ -10,12 +10,15 @@
 
 namespace jarnevon::detail::host {
 
+inline int default_wave_size() {
+  static char const* const wanted = std::getenv("JARNEVON_WAVE_SIZE");
+  static int const size = wanted != nullptr && std::string_view{wanted} == "32" ? 32 : 64;
+  return size;
+}
+
 /// The wave size of plain HIP kernels.
 inline int& plain_wave_size() {
-  static int size = [] {
-    char const* const wanted = std::getenv("JARNEVON_WAVE_SIZE");
-    return wanted != nullptr && std::string_view{wanted} == "32" ? 32 : 64;
-  }();
+  static int size = default_wave_size();
   return size;
 }
 
@@ -28,7 +31,7 @@ inline int device_count() { return 1; }
 /// The host, at subgroup size 64 unless JARNEVON_WAVE_SIZE is 32. `launch` runs at that of the device that it is given.
 inline Result<Device> device(int index = 0) {
   if (index != 0) return Error{"the host backend has only device 0"};
-  return detail::host::plain_wave_size() == 32 ? devices::host32 : devices::host64;
+  return detail::host::default_wave_size() == 32 ? devices::host32 : devices::host64;
 }
 
 }  // namespace jarnevon::host

@@ -28,8 +28,12 @@ struct FileText {
   bool missing = false;
 };
 
+inline constexpr std::string_view gzip_magic = "\x1f\x8b";
+enum class Gzipped : bool { refuse, pass };
+
 /// Reads a whole text file. One that is too large is refused unread, and a binary one after its first block.
-inline FileText read_file(std::string const& path, std::size_t max_bytes = max_file_bytes) {
+inline FileText read_file(std::string const& path, std::size_t max_bytes = max_file_bytes,
+                          Gzipped gzipped = Gzipped::refuse) {
   File const file{std::fopen(path.c_str(), "rb")};
   if (!file) return {"", std::strerror(errno), errno == ENOENT};
   auto const too_large = [&] {
@@ -49,7 +53,11 @@ inline FileText read_file(std::string const& path, std::size_t max_bytes = max_f
         result.text.reserve(size);
         std::fseek(file.get(), static_cast<long>(count), SEEK_SET);
       }
-      if (read.substr(0, 64).find('\0') != std::string_view::npos) return {"", "the file is not UTF-8 text"};
+      if (read.starts_with(gzip_magic)) {
+        if (gzipped == Gzipped::refuse) return {"", "the file is gzipped; unpack it, or give it to `jarnevon import`"};
+      } else if (read.substr(0, 64).find('\0') != std::string_view::npos) {
+        return {"", "the file is not UTF-8 text"};
+      }
     }
     if (result.text.size() + count > max_bytes) return too_large();
     result.text += read;

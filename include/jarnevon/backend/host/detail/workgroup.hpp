@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <optional>
 #include <utility>
 
 #include <jarnevon/core/detail/attributes.hpp>
@@ -179,13 +178,14 @@ class Workgroup {
 
   /// Where lanes wait at different shuffles, the earliest line goes first, so that branches end before what follows.
   void run_subgroup_loosely(int first, int last) {
-    for (std::optional<Stop> next;;) {
+    Stop next = {};
+    for (bool is_first = true;; is_first = false) {
       Lane start;
       meeting_.lanes = 0;
       for (int step = 0; step < last - first; ++step) {
         int const place = reversed ? step : last - first - 1 - step;
         Lane& member = lane(first + place);
-        if (member.done || (next && member.at != *next)) continue;
+        if (member.done || (!is_first && member.at != next)) continue;
         member.next = std::exchange(start.next, &member);
         meeting_.words[static_cast<std::size_t>(place)] = member.published;
         meeting_.lanes |= std::uint64_t{1} << place;
@@ -193,12 +193,12 @@ class Workgroup {
       if (start.next == nullptr) return;
       current_ = &start;
       pass_on(scheduler_);
-      next.reset();
+      bool any_waits = false;
       for (int thread = first; thread < last; ++thread) {
-        if (auto const at = lane(thread).at; at.kind == Stop::Kind::subgroup && (!next || at.line < next->line))
-          next = at;
+        auto const at = lane(thread).at;
+        if (at.kind == Stop::Kind::subgroup && (!std::exchange(any_waits, true) || at.line < next.line)) next = at;
       }
-      if (!next) return;
+      if (!any_waits) return;
     }
   }
 
