@@ -48,5 +48,7 @@ alone = [*sorted(spaces.glob("convolution/*.csv")), spaces / "gemm" / "RTX_2080_
 show("after 25, 50, 100, 200:", (after_each(s, [25, 50, 100, 200], seed, []) for s in alone for seed in range(seeds)))
 show("after 100, with 5% noise:", (under_noise(space, seed) for space in alone for seed in range(seeds)))
 left_out = [space for kernel in ("convolution", "gemm", "convolution_wide") for space in spaces.glob(f"{kernel}/*.csv")]
-others = {space: [f"--from={other}" for other in sorted(space.parent.iterdir()) if other != space] for space in left_out}
+others = {
+    space: [f"--from={other}" for other in sorted(space.parent.iterdir()) if other != space] for space in left_out
+}
 show("from the other GPUs, after 5, 10, 25, 50:", (after_each(s, [5, 10, 25, 50], 0, others[s]) for s in left_out))

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <jarnevon/jarnevon.hpp>
+#include <jarnevon/table/detail/file/table.hpp>
 #include <jarnevon/tune/random.hpp>
 
 // The operation, shapes and tables that bench_select measures with.

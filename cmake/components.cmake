@@ -195,6 +195,8 @@ function(_jarnevon_define_tools)
     tables/check tables/contents tables/files
     tune/campaign tune/checked_race tune/lineup tune/search_run tune/stations/kernel_cache tune/stations/worker tune/tune)
   target_include_directories(jarnevon_tools PUBLIC "${JARNEVON_SOURCE_DIR}")
+  # Less makes `fit` slow, and more only makes the build slow.
+  target_compile_options(jarnevon_tools PRIVATE -O1 -fno-semantic-interposition -fvisibility-inlines-hidden)
   # The tools that need a solver come with `optimize`.
   if(TARGET jarnevon::optimize)
     _jarnevon_add_sources(tools plan/graph_file prune/problems prune/prune)

@@ -55,7 +55,9 @@ class Package(unittest.TestCase):
         table = jarnevon.tune(measure, axes, restriction=lambda c: c["x"] < c["y"], workloads=shapes, evaluations=60)
         self.assertEqual(table.select(n=7).parameters, {"x": 7, "y": 20})
         self.assertLessEqual(len(tried), 120)
-        self.assertRaisesRegex(jarnevon.Error, "admit none", lambda: jarnevon.tune(measure, axes, restriction=lambda _: False))
+        self.assertRaisesRegex(
+            jarnevon.Error, "admit none", lambda: jarnevon.tune(measure, axes, restriction=lambda _: False)
+        )
         self.assertRaisesRegex(jarnevon.Error, "TypeError", lambda: jarnevon.tune(measure, {"x": [1]}))
 
     @unittest.skipUnless({"JARNEVON_DATA", "JARNEVON_PROGRAM", "JARNEVON_C"} <= set(os.environ), "it needs public data")
@@ -78,7 +80,9 @@ class Package(unittest.TestCase):
         ranked = subprocess.check_output([os.environ["JARNEVON_PROGRAM"], "rank", path, shapes], text=True)
         self.assertEqual(in_python, [row[0] for row in csv.reader(ranked.splitlines())])
         text = "".join(" ".join(row) + "\n" for row in workloads)
-        self.assertEqual(in_python, subprocess.check_output([os.environ["JARNEVON_C"], path], input=text, text=True).split())
+        self.assertEqual(
+            in_python, subprocess.check_output([os.environ["JARNEVON_C"], path], input=text, text=True).split()
+        )
 
 
 if __name__ == "__main__":

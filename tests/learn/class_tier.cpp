@@ -95,10 +95,10 @@ TEST_CASE("classes decline what is far from everything measured") {
 
 TEST_CASE("classes decline in a wide hole between measured shapes") {
   detail::Table table;
-  for (std::int64_t const rows : {16, 24, 32, 1 << 24, 1 << 25}) measure(table, {rows, 4 * rows});
+  for (std::int64_t const rows : {16, 24, 32, 1 << 24, 1 << 25}) measure(table, {rows, 16 * rows});
   auto const selector = selector_for(with_classes(table));
-  CHECK(selector.select({100, 400}).source() == jv::Source::classes);
-  CHECK(selector.select({20'000, 80'000}).source() == jv::Source::heuristic);
+  CHECK(selector.select({100, 1600}).source() == jv::Source::classes);
+  CHECK(selector.select({20'000, 320'000}).source() == jv::Source::heuristic);
 }
 
 TEST_CASE("classes serve calls with and without hints, however they were measured") {

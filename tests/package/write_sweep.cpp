@@ -8,7 +8,8 @@ int main(int /*argc*/, char** argv) {
   jv::detail::Table table;
   jv::Random random;
   for (auto row : measured.rows()) {
-    if (random.integer(0, 19) == 0) row.status = jv::detail::RowStatus::wrong;
+    auto const failure = row.candidate == sweep::id(1) ? jv::detail::RowStatus::wrong : jv::detail::RowStatus::crashed;
+    if (random.integer(0, 19) == 0) row.status = failure;
     if (random.integer(0, 19) == 0) row.revision = 2;
     table.add(row);
   }

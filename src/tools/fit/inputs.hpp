@@ -29,6 +29,7 @@ class Inputs {
   Inputs(OperationInfo const& operation, std::vector<Observed> const& observations) : operation_(&operation) {
     choose_inputs(observations);
     model_.reach.resize(model_.numbers * octave_count);
+    for (std::size_t i = 0; i < model_.numbers; ++i) units_.push_back(unit_of(observations, i));
   }
 
   /// Classes with these inputs and no trees, which answer near `observations`.
@@ -60,11 +61,10 @@ class Inputs {
     constexpr std::int32_t middle = 1 << 23;
     std::vector<std::int32_t> levels;
     for (std::size_t i = 0; i < model_.numbers; ++i) {
-      Word const word = observed[slots_[i].word];
-      double const value = word == absent_word ? -1 : slots_[i].is_real ? real_of(word) : static_cast<double>(word);
+      double const value = observed[slots_[i].word] == absent_word ? -1 : value_of(observed, i) / units_[i];
       levels.push_back((level_of(1 + std::abs(value)) - level_of(1)) * (value < 0 ? -1 : 1));
       to.insert(to.end(), 4, middle + levels.back());  // A feature that stands several times is drawn more often.
-      if (with_alignment) to.push_back(std::countr_zero(static_cast<std::uint64_t>(word | 256)));
+      if (with_alignment) to.push_back(std::countr_zero(static_cast<std::uint64_t>(observed[slots_[i].word] | 256)));
     }
     for (std::size_t i = 1; i < model_.paired; ++i) {
       for (std::size_t j = 0; j < i; ++j) {
@@ -86,6 +86,18 @@ class Inputs {
 
  private:
   OperationInfo const& operation() const { return *operation_; }
+
+  double value_of(Words observed, std::size_t number) const {
+    Word const word = observed[slots_[number].word];
+    return word == absent_word ? 0 : slots_[number].is_real ? real_of(word) : static_cast<double>(word);
+  }
+
+  /// What counts as one: 1, or less for reals that are all small.
+  double unit_of(std::vector<Observed> const& observations, std::size_t number) const {
+    double largest = 0;
+    for (auto const& observed : observations) largest = std::max(largest, std::abs(value_of(observed, number)));
+    return slots_[number].is_real && largest > 0 ? std::min(largest / 1024, 1.0) : 1;
+  }
 
   void choose_inputs(std::vector<Observed> const& observations) {
     constexpr std::size_t max_values = 32;  // A symbol with more is a name, which says nothing of other workloads.
@@ -130,6 +142,7 @@ class Inputs {
   OperationInfo const* operation_;
   ClassModel model_;
   InputSlots slots_ = {};
+  std::vector<double> units_;  ///< For each number.
 };
 
 }  // namespace jarnevon::detail

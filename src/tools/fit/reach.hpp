@@ -59,18 +59,18 @@ struct Box {
 /// Covers `points` with up to 64 boxes, and returns them as `ClassInputs::reach` holds them.
 inline std::vector<std::uint64_t> fit_reach(std::vector<OctavePoint> points) {
   constexpr std::size_t max_boxes = 64;
-  std::ranges::sort(points);
-  points.erase(std::unique(points.begin(), points.end()), points.end());
   std::vector<std::size_t> reach(points.front().size());
   for (std::size_t number = 0; number < reach.size(); ++number) reach[number] = reach_of(points, number);
 
   constexpr std::size_t points_for_a_box = 16;
   auto const few_boxes = 1 + points.size() / points_for_a_box;
+  std::ranges::sort(points);
+  points.erase(std::unique(points.begin(), points.end()), points.end());
   std::vector<Box> boxes{Box{std::move(points), reach}};
   while (boxes.size() < max_boxes) {
     auto& loosest = *std::ranges::max_element(boxes, {}, &Box::looseness);
-    // Among few points a gap is chance, unless it is several times the reach.
-    if (loosest.looseness == 0 || (boxes.size() >= few_boxes && loosest.looseness < 9 * octave_count)) break;
+    // Among few points a gap is chance, unless it is twice the reach.
+    if (loosest.looseness == 0 || (boxes.size() >= few_boxes && loosest.looseness < 4 * octave_count)) break;
     std::vector<OctavePoint> below;
     std::vector<OctavePoint> above;
     for (auto& point : loosest.points) {

@@ -136,11 +136,17 @@ class SmoothModel {
       alone += std::int64_t{x[at]} * x[at];
     }
     trust_percent_ = static_cast<std::int32_t>(std::clamp<std::int64_t>(100 * together / alone, 0, 100));
-    // A few corrections are mostly noise, so a trusted starting point outweighs them.
-    constexpr std::size_t workloads_of_trust = 12;
-    correction_percent_ = static_cast<std::int32_t>(
-        10'000 * examples.count /
-        (100 * examples.count + workloads_of_trust * static_cast<std::size_t>(trust_percent_)));
+    // A few corrections are mostly noise, so a trusted starting point outweighs them, unless its choices were poor.
+    std::int64_t lost = 0;
+    for (std::size_t first = 0; first < believed.size(); first += width) {
+      auto const row = std::span{believed}.subspan(first, width);
+      lost += examples.costs[first + static_cast<std::size_t>(std::ranges::min_element(row) - row.begin())];
+    }
+    constexpr std::int64_t most_workloads_of_trust = 12;
+    auto const count = static_cast<std::int64_t>(examples.count);
+    auto const poor = cost_of(octave / 3) * count;
+    auto const trust = most_workloads_of_trust * trust_percent_ * std::max<std::int64_t>(poor - lost, 0) / poor;
+    correction_percent_ = static_cast<std::int32_t>(10'000 * count / (100 * count + trust));
     for (std::size_t at = 0; at < x.size(); ++at) examples.costs[at] -= believed[at] * trust_percent_ / 100;
   }
 

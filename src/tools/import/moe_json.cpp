@@ -135,17 +135,19 @@ std::map<std::string, std::string> export_moe_configs(Context const& context, Ta
   }
   std::map<std::string, std::string> files;
   for (auto const& [name, sizes] : calls) {
-    nlohmann::ordered_json file;
+    std::string entries;  // As text, because JSON objects sort their keys as text.
     for (auto const& [tokens, words] : sizes) {
       // vLLM takes the nearest listed number of tokens, which is better than an order that ignores them.
       auto const ranked = full_ranking(lookup, {words, subject.device}).ranked;
       if (!ranked.empty() && ranked.front().source != Source::heuristic) {
-        file[std::to_string(tokens)] = config_of(ranked.front().id);
+        auto const entry = Json{{std::to_string(tokens), config_of(ranked.front().id)}}.dump(
+            4, ' ', false, Json::error_handler_t::replace);
+        entries += concat(entries.empty() ? "" : ",", entry.substr(1, entry.size() - 3));
       } else {
         context.notice(concat(name, ": neither a row nor a class answers for ", std::to_string(tokens), " tokens"));
       }
     }
-    if (!file.empty()) files[name] = file.dump(4, ' ', false, Json::error_handler_t::replace) + "\n";
+    if (!entries.empty()) files[name] = concat("{", entries, "\n}\n");
   }
   return files;
 }

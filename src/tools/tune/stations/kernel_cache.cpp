@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
+#include <fstream>
+#include <iterator>
 
 #include "tools/tables/files.hpp"
 
@@ -49,7 +51,9 @@ KernelCache::KernelCache(Tunable const& tunable, std::string const& root, int jo
                             "; make it with jarnevon_add_tuner(... SEARCH header)")};
   }
   // The build's folder, and then the command, with a zero byte after each.
-  auto const recorded = read_text(std::string{tunable.recipe.command_file});
+  std::ifstream file{std::string{tunable.recipe.command_file}, std::ios::binary};
+  if (!file) throw InputError{located(tunable.recipe.command_file, 0, "it cannot be read; build the tuner again")};
+  std::string const recorded{std::istreambuf_iterator<char>{file}, {}};
   std::string_view rest = recorded;
   build_folder_ = take_until(rest, '\0');
   while (!rest.empty()) {
