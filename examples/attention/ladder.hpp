@@ -9,7 +9,7 @@ hipError_t ladder(Args const& a) {
   return a.context < 64 ? launch<T, Head, 64, 8>(a, 1) : launch<T, Head, 128, 8>(a, 1);
 }
 
-inline hipError_t attention_before(Args const& a, bool half, int head) {
-  if (half) return head == 64 ? ladder<__half, 64>(a) : ladder<__half, 128>(a);
+inline hipError_t attention_before(Args const& a, bool is_half, int head) {
+  if (is_half) return head == 64 ? ladder<__half, 64>(a) : ladder<__half, 128>(a);
   return head == 64 ? ladder<float, 64>(a) : ladder<float, 128>(a);
 }
