@@ -97,10 +97,10 @@ class Explorer {
     }
     if (shape.calls < shape.next_plan) return no_candidate;
 
-    // A shape is expected to be called again several times as often as so far. What a cheap shape teaches the others is
-    // worth a little of an average call.
-    double const horizon = 4 * static_cast<double>(shape.calls);
-    double const lesson = 0.05 * total_us_ / static_cast<double>(calls_) / shape.leader_us();
+    // A shape is expected to be called again as often as so far. What a cheap shape teaches the others is
+    // worth part of an average call.
+    auto const horizon = static_cast<double>(shape.calls);
+    double const lesson = 0.3 * total_us_ / static_cast<double>(calls_) / shape.leader_us();
     Prospect best;
     double best_ratio = 1;
     for (auto const& prospect : prospects_of(shape, fields_, teachers_)) {

@@ -32,8 +32,8 @@ struct ShapeRace {
 
   void record(int candidate, double time_us, int launches = 1) {
     std::erase(untried, candidate);
-    // A second look at a much slower candidate would cost the application more than it could find.
-    if (!times_us.contains(candidate) && leader_us() > 0 && time_us > 1.3 * leader_us() && launches == 1) {
+    // A second look at a clearly slower candidate would cost the application more than it could find.
+    if (!times_us.contains(candidate) && leader_us() > 0 && time_us > 1.15 * leader_us() && launches == 1) {
       times_us[candidate] = time_us;
       hopeless.push_back({.candidate = candidate, .time_us = time_us, .runs = 1});
       return;
@@ -76,7 +76,8 @@ struct Prospect {
 };
 
 /// Weighs each untried candidate by how it did against the leader on other shapes, the more alike the more. Two made-up
-/// observations, a small gain and a large loss, stand in where there are none.
+/// observations, a tiny gain and a loss, stand in where there are none. A hopeful prior would make each
+/// costly shape repeat what the cheap ones have shown.
 inline std::vector<Prospect> prospects_of(ShapeRace const& shape, Fields fields,
                                           std::span<ShapeRace const* const> others) {
   struct Evidence {
@@ -86,15 +87,15 @@ inline std::vector<Prospect> prospects_of(ShapeRace const& shape, Fields fields,
 
     void add(double ratio, double how_much) {
       weight += how_much;
-      gain += how_much * std::max(0.98 - ratio, 0.0);
+      gain += how_much * std::max(0.99 - ratio, 0.0);
       cost += how_much * std::max(ratio - 1, 0.0);
     }
   };
   std::map<int, Evidence> evidence;
   for (std::size_t place = 0; place < shape.untried.size(); ++place) {
     auto& one = evidence[shape.untried[place]];
-    one.add(0.8, 0.1 / (1 + static_cast<double>(place) / 8));
-    one.add(2.5, 0.1);
+    one.add(0.987, 0.1 / (1 + static_cast<double>(place) / 16));
+    one.add(1.25, 0.04);
   }
   for (auto const* const other : others) {
     if (other == &shape) continue;
@@ -106,7 +107,7 @@ inline std::vector<Prospect> prospects_of(ShapeRace const& shape, Fields fields,
     if (like_leader == HUGE_VAL) continue;
     double const distance = shape_distance(fields, shape.words, other->words) /
                             std::max(std::sqrt(static_cast<double>(fields.size())), 1.0);
-    double const weight = 2 / std::pow(1 + distance, 3);
+    double const weight = 2 / std::pow(1 + 0.6 * distance, 3);
     for (auto const& [candidate, time] : other->times_us) {
       if (auto const found = evidence.find(candidate); found != evidence.end())
         found->second.add(time / like_leader, weight);
