@@ -6,12 +6,16 @@
 #include <map>
 #include <set>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <jarnevon/tune/detail/online/shape_race.hpp>
 
 namespace jarnevon::detail {
+
+// Unless this is asked first, clang 15 in HIP mode crashes on the map below.
+static_assert(!std::is_copy_assignable_v<std::pair<std::vector<Word> const, ShapeRace>>);
 
 /// Decides which candidate each call of an application launches. It is told the times, and launches nothing itself.
 class Explorer {
