@@ -197,6 +197,8 @@ function(_jarnevon_define_tools)
   target_include_directories(jarnevon_tools PUBLIC "${JARNEVON_SOURCE_DIR}")
   # Less makes `fit` slow, and more only makes the build slow.
   target_compile_options(jarnevon_tools PRIVATE -O1 -fno-semantic-interposition -fvisibility-inlines-hidden)
+  # Fused arithmetic would make a fit depend on the processor.
+  target_compile_options(jarnevon_tools PRIVATE -ffp-contract=off)
   # The tools that need a solver come with `optimize`.
   if(TARGET jarnevon::optimize)
     _jarnevon_add_sources(tools plan/graph_file prune/problems prune/prune)

@@ -4,6 +4,7 @@ jarnevon_add_test(learn LIBRARIES jarnevon::tools SOURCES
   class_tier.cpp
   embedded.cpp
   evaluate.cpp
+  few_shapes.cpp
   fit.cpp
   report.cpp
 )

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <jarnevon/io/detail/file.hpp>
 #include <jarnevon/table/detail/classes/rows.hpp>
 #include <jarnevon/table/detail/file/device_row.hpp>
 

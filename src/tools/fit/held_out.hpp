@@ -72,7 +72,7 @@ inline bool clearly_beats(Slowdowns const& own, Slowdowns const& rival) {
     squares += gain * gain;
   }
   // The mean gain is above its standard error, and above what a few lucky workloads could give.
-  constexpr std::int64_t luck = octave / 8;
+  constexpr std::int64_t luck = octave / 2;
   return sum > luck && sum * sum > squares - sum * sum / count;
 }
 

@@ -84,6 +84,13 @@ class Inputs {
     to.push_back(0);  // There is always a feature.
   }
 
+  /// The numbers that differ between the observations.
+  std::vector<double> sizes(Words observed) const {
+    std::vector<double> sizes;
+    for (std::size_t i = 0; i < model_.paired; ++i) sizes.push_back(value_of(observed, i));
+    return sizes;
+  }
+
  private:
   OperationInfo const& operation() const { return *operation_; }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <jarnevon/table/detail/classes/features.hpp>
@@ -18,6 +19,7 @@ using OctavePoint = std::vector<std::size_t>;
 /// more.
 inline constexpr std::size_t least_reach = 3;
 inline constexpr std::size_t most_reach_of_few = 8;
+inline constexpr std::size_t octave_of_one = octave_of(level_of(1));
 
 inline std::size_t reach_of(std::vector<OctavePoint> const& points, std::size_t number) {
   std::size_t low = octave_count;
@@ -28,9 +30,19 @@ inline std::size_t reach_of(std::vector<OctavePoint> const& points, std::size_t 
     high = std::max(high, point[number]);
   }
   // Few points say little of where the workloads end.
-  auto const percent = std::max<std::size_t>(25, 5000 / (points.size() + 30));
+  auto const percent = std::max<std::size_t>(25, 7000 / (points.size() + 30));
   auto const range = high > low ? high - low : 0;
   return std::max({least_reach, range / 4, std::min(range * percent / 100, most_reach_of_few)});
+}
+
+/// For a number that goes above 1, all from 0 to 1 is a single step. Moves such values to 1, and tells whether it did
+/// so.
+inline bool join_zero_to_one(std::vector<OctavePoint>& points, std::size_t number) {
+  if (std::ranges::none_of(points, [&](auto const& point) { return point[number] > octave_of_one; })) return false;
+  for (auto& point : points) {
+    if (point[number] >= octave_of(0)) point[number] = std::max(point[number], octave_of_one);
+  }
+  return true;
 }
 
 /// Some measured workloads, and the best place to cut their bounding box in two.
@@ -62,6 +74,9 @@ inline std::vector<std::uint64_t> fit_reach(std::vector<OctavePoint> points) {
   std::vector<std::size_t> reach(points.front().size());
   for (std::size_t number = 0; number < reach.size(); ++number) reach[number] = reach_of(points, number);
 
+  std::vector<bool> is_joined;
+  for (std::size_t number = 0; number < reach.size(); ++number) is_joined.push_back(join_zero_to_one(points, number));
+
   constexpr std::size_t points_for_a_box = 16;
   auto const few_boxes = 1 + points.size() / points_for_a_box;
   std::ranges::sort(points);
@@ -85,8 +100,10 @@ inline std::vector<std::uint64_t> fit_reach(std::vector<OctavePoint> points) {
     for (std::size_t number = 0; number < reach.size(); ++number) {
       auto const [low, high] =
           std::ranges::minmax(boxes[box].points, {}, [&](auto const& point) { return point[number]; });
+      auto first = low[number] - std::min(low[number], reach[number]);
+      if (is_joined[number] && first <= octave_of_one) first = std::min(first, octave_of(0));
       auto const last = std::min(high[number] + reach[number], octave_count - 1);
-      for (auto at = low[number] - std::min(low[number], reach[number]); at <= last; ++at) {
+      for (auto at = first; at <= last; ++at) {
         masks[number * octave_count + at] |= std::uint64_t{1} << box;
       }
     }

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/fit/additive_times.hpp"
 #include "tools/fit/inputs.hpp"
 #include "tools/fit/slowdowns.hpp"
 #include "tools/fit/trees/extra_trees.hpp"
@@ -25,8 +26,8 @@ struct StartingPoint {
   std::vector<std::vector<Word>> shapes = {};  ///< Where it was measured. A scorer has none, and holds everywhere.
 };
 
-/// The costs of some candidates on any workload: a starting point, corrected by extra trees for what it got wrong on
-/// the measured workloads. The classes learn from this where measurements are few.
+/// The costs of some candidates on any workload: a starting point and `AdditiveTimes`, corrected by extra trees for
+/// what they got wrong on the measured workloads. The classes learn from this where measurements are few.
 class SmoothModel {
  public:
   SmoothModel(Timings const& timings, Subset workloads, std::vector<int> candidates, StartingPoint const* start,
@@ -44,10 +45,17 @@ class SmoothModel {
     for (std::size_t at = 0; at < workloads.size(); ++at) {
       inputs_->append_smooth_features(observations[at], sees_alignment_, examples.features);
       append_measured(timings, workloads[at], candidates_, examples);
-      auto const costs = starting_costs(timings.words(workloads[at]));
-      for (auto const cost : costs) believed.push_back(cost == StartingPoint::unknown ? assumed_cost() : cost);
+      for (auto const cost : starting_costs(timings.words(workloads[at]))) believed.push_back(cost);
     }
     if (start != nullptr) subtract(believed, examples);
+
+    std::vector<std::vector<double>> terms;
+    for (auto const& observed : observations) terms.push_back(AdditiveTimes::terms_of(inputs_->sizes(observed)));
+    additive_.emplace(timings, workloads, candidates_, terms);
+    for (std::size_t at = 0; at < workloads.size(); ++at) {
+      auto place = at * examples.width;
+      for (auto const cost : additive_costs(observations[at])) examples.costs[place++] -= cost;
+    }
     // Among few workloads, a gap is all that is known of where a candidate cannot run.
     for (auto& weight : examples.weights) weight = std::max(weight, full_weight / 2);
     corrections_.emplace(examples, trees);
@@ -72,17 +80,17 @@ class SmoothModel {
   /// For each candidate. The cheapest costs 0.
   std::vector<std::int32_t> costs(Words workload) const {
     std::vector<std::int32_t> costs(candidates_.size());
-    if (corrections_) {
-      std::vector<std::uint32_t> features;
-      inputs_->append_smooth_features(observe(*timings_.operation, workload), sees_alignment_, features);
-      costs = corrections_->predict(features);
-      for (auto& cost : costs) cost = cost * correction_percent_ / 100;
-    }
     auto const believed = starting_costs(workload);
-    for (std::size_t place = 0; place < costs.size(); ++place) {
-      costs[place] +=
-          (believed[place] == StartingPoint::unknown ? assumed_cost() : believed[place]) * trust_percent_ / 100;
+    if (corrections_) {
+      auto const observed = observe(*timings_.operation, workload);
+      std::vector<std::uint32_t> features;
+      inputs_->append_smooth_features(observed, sees_alignment_, features);
+      costs = corrections_->predict(features);
+      auto const additive = additive_costs(observed);
+      for (std::size_t place = 0; place < costs.size(); ++place)
+        costs[place] = (costs[place] + additive[place]) * correction_percent_ / 100;
     }
+    for (std::size_t place = 0; place < costs.size(); ++place) costs[place] += believed[place] * trust_percent_ / 100;
     auto const least = *std::min_element(costs.begin(), costs.end());
     for (auto& cost : costs) cost = std::min(cost - least, cost_of(worst_slowdown));
     return costs;
@@ -99,13 +107,21 @@ class SmoothModel {
   }
 
  private:
-  static std::int32_t assumed_cost() { return cost_of(assumed_slowdown); }
-
   std::vector<std::int32_t> starting_costs(Words workload) const {
     std::vector<std::int32_t> costs(candidates_.size());
     if (start_ == nullptr) return costs;
     auto const all = start_->costs(workload);
-    for (std::size_t place = 0; place < costs.size(); ++place) costs[place] = all[candidates_[place]];
+    for (std::size_t place = 0; place < costs.size(); ++place) {
+      auto const cost = all[candidates_[place]];
+      costs[place] = cost == StartingPoint::unknown ? cost_of(assumed_slowdown) : cost;
+    }
+    return costs;
+  }
+
+  /// The additive model counts for a little under half, and for less the more the starting point is trusted.
+  std::vector<std::int32_t> additive_costs(Words observed) const {
+    auto costs = additive_->costs(AdditiveTimes::terms_of(inputs_->sizes(observed)));
+    for (auto& cost : costs) cost = cost * 45 * (100 - trust_percent_) / 10'000;
     return costs;
   }
 
@@ -142,7 +158,7 @@ class SmoothModel {
       auto const row = std::span{believed}.subspan(first, width);
       lost += examples.costs[first + static_cast<std::size_t>(std::ranges::min_element(row) - row.begin())];
     }
-    constexpr std::int64_t most_workloads_of_trust = 12;
+    constexpr std::int64_t most_workloads_of_trust = 24;
     auto const count = static_cast<std::int64_t>(examples.count);
     auto const poor = cost_of(octave / 3) * count;
     auto const trust = most_workloads_of_trust * trust_percent_ * std::max<std::int64_t>(poor - lost, 0) / poor;
@@ -155,9 +171,10 @@ class SmoothModel {
   StartingPoint const* start_;
   bool sees_alignment_;  ///< Among few arbitrary shapes it explains things by chance. The tuner picks its shapes to
                          ///< show it.
-  std::int32_t trust_percent_ = 100;
+  std::int32_t trust_percent_ = start_ != nullptr ? 100 : 0;
   std::int32_t correction_percent_ = 100;
   std::optional<Inputs> inputs_;
+  std::optional<AdditiveTimes> additive_;
   std::optional<ExtraTrees> corrections_;
 };
 

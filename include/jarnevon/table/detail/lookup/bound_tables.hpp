@@ -27,22 +27,20 @@ class BoundTables {
                         Lending const& lending)
       : operation_(&operation), wrong_on_(static_cast<std::size_t>(operation.size()), WrongOn::no_device) {
     for (auto const& field : operation.fields) has_buckets_ = has_buckets_ || !field.edges.empty();
-    auto const bind_device = [&](PackedTable const& table, std::string_view name, Origin const& origin) {
-      bind(table, origin, [&](std::string_view other) { return other == name ? 1 : 0; });
-    };
     auto const shared = shared_key(device);
     for (auto const& table : tables) {
-      bind_device(table, device, {});
-      if (shared != device) bind_device(table, shared, {});
+      bind(table, device, {});
+      if (shared != device) bind(table, shared, {});
     }
     for (auto const& table : lending.siblings ? tables : tables.first(0)) {
-      bind(table, {true, "the best usable row of a sibling device", "like workloads measured on a sibling device"},
-           [&](std::string_view other) { return sibling_distance(device, other); });
+      bind(table, device,
+           {true, "the best usable row of a sibling device", "like workloads measured on a sibling device"},
+           sibling_distance);
     }
     own_sheets_ = sheets_.size();
     own_classes_ = classes_.size();
     for (auto const lender : lenders_to(device, tables, lending)) {
-      for (auto const& table : tables) bind_device(table, lender, borrowed_from(lender));
+      for (auto const& table : tables) bind(table, lender, borrowed_from(lender));
     }
   }
 
@@ -128,16 +126,18 @@ class BoundTables {
             lasting(concat("like workloads, borrowed from ", lender))};
   }
 
-  /// Takes what a table has for the devices whose `distance_of` is not 0, nearest first.
-  template <class DistanceOf>
-  constexpr void bind(PackedTable const& table, Origin const& origin, DistanceOf const& distance_of) {
+  static constexpr int same_device(std::string_view one, std::string_view other) { return one == other ? 1 : 0; }
+
+  /// Takes what a table has for the devices whose `distance` from `device` is not 0, nearest first.
+  constexpr void bind(PackedTable const& table, std::string_view device, Origin const& origin,
+                      decltype(&same_device) distance = same_device) {
     auto const first = sheets_.size();
     auto const order = [&](BoundSheet const& bound) {
-      return std::pair{distance_of(bound.sheet->device), bound.columns.vagueness()};
+      return std::pair{distance(device, bound.sheet->device), bound.columns.vagueness()};
     };
     auto const applies = [&](auto const& packed) {
       return packed.operation == operation_->name && packed.imported == operation_->imported &&
-             distance_of(packed.device) != 0;
+             distance(device, packed.device) != 0;
     };
     for (auto const& packed : table.classes) {
       if (!applies(packed)) continue;
