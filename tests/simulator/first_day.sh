@@ -41,11 +41,11 @@ tune gemm m=32 n=32 k=32 --top 1 -o t.csv || fail "$(cat out)"
 grep -Eq 'rocblas is left out|races with blas=true' out || fail "rocBLAS is not mentioned in: $(cat out)"
 
 # Slurm's pmi2 plug-in sets PMI_RANK, and no local rank of its own. The first tuner keeps GPU 1 by hanging.
-export SIMULATOR_GPUS=2 PMI_SIZE=2 PMI_RANK=0
+export SIMULATOR_GPUS=3 PMI_SIZE=2 PMI_RANK=0
 SIMULATOR_HANG=_Z "$simulate" "$program" tune reduce n=5 --rotating 0 --device 1 --timeout 60 -o first.csv >first 2>&1 &
 trap 'kill $!; rm -rf "$scratch"' EXIT
 until grep -q '1/1' first; do sleep 0.1; done
 SLURM_LOCALID=1 tune reduce n=5 --top 1 --shard auto -o t.csv
 expect out 'another tuner is using the GPU'
-SLURM_LOCALID=0 tune reduce n=6 --top 1 --shard auto -o t.csv
+SLURM_LOCALID=2 tune reduce n=6 --top 1 --shard auto -o t.csv  # Other tests may be using GPU 0.
 ! grep -q 'another tuner' out || fail "two GPUs were taken for one"

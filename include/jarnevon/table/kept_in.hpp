@@ -81,10 +81,10 @@ constexpr AnyFamily kept_of(AnyFamily const& family, PackedTable const& table) {
 template <class Op>
 constexpr auto kept_in(PackedTable const& table) {
   if constexpr (detail::Searchable<Op>) {
-    auto const& family = detail::Searched<Op>::family;
-    auto list = detail::list_for<1024, detail::reads_at_runtime(detail::Searched<Op>::family)>(family);
-    detail::for_each_wanted<Op, typename detail::Searched<Op>::Strategy>(table, [&](auto const& config) {
-      if (family.contains(config)) detail::keep_kernel(list, family, config);
+    using Searched = detail::Searched<Op>;
+    auto list = detail::list_for<1024, detail::reads_at_runtime(Searched::family)>(Searched::family);
+    detail::for_each_wanted<Op, typename Searched::Strategy>(table, [&](auto const& config) {
+      if (Searched::family.contains(config)) detail::keep_kernel(list, Searched::family, config);
     });
     return detail::make_space(list);
   } else {

@@ -44,6 +44,8 @@ std::byte* allocate(std::size_t bytes) {
   if (bytes > settings().memory_bytes - all.live || bytes + page_bytes > arena_bytes - all.used) return nullptr;
   std::byte* const start = all.start + all.used;
   all.pieces[start] = bytes;
+  // Each operation changes the rights of every page, which for a tuner's rotating copies would take most of the time.
+  if (bytes >= 4096 * page_bytes) madvise(start, bytes, MADV_HUGEPAGE);
   all.used += (bytes + page_bytes - 1) / page_bytes * page_bytes;
   all.live += bytes;
   return start;
