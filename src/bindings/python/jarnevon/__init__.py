@@ -53,8 +53,8 @@ def tune(
 ) -> Table:
     """Searches for the fastest configuration on each workload, as `jarnevon tune` does.
 
-    `measure(config, **workload)` returns microseconds. If it raises an exception, the configuration counts as failed, so
-    that is also the way to report a wrong result. With `output`, rows are saved as they are found, and the same call
+    `measure(config, **workload)` returns microseconds. If it raises an exception, the configuration counts as failed,
+    so that is also the way to report a wrong result. With `output`, rows are saved as they are found, and the same call
     resumes. `start` names tables of other GPUs to start from.
     """
     if evaluations is not None and evaluations < 1:
