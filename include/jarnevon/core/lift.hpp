@@ -97,7 +97,8 @@ struct LiftWalk<C, Workload, Lifted<Fields, Tags>...> {
   template <class Outcome, auto Field, class Case, class... Cases, class... Rest>
   JARNEVON_INLINE static constexpr Outcome run(Workload const& workload, Lift<Field, Case, Cases...> /*lift*/,
                                                Rest&... rest) {
-    if (workload.*Field == value_of(Case{})) return Next<Field, Case>::template run<Outcome>(workload, rest...);
+    using Matched = Next<Field, Case>;  // nvcc cannot read this inside an expression.
+    if (workload.*Field == value_of(Case{})) return Matched::template run<Outcome>(workload, rest...);
     if constexpr (sizeof...(Cases) > 0) {
       return run<Outcome>(workload, Lift<Field, Cases...>{}, rest...);
     } else {

@@ -231,7 +231,7 @@ void tune_callable(nb::callable const& measure, nb::dict const& axes, nb::handle
           return static_cast<double>(nb::float_(measure(config_at(places_of.find(id)->second), **given.at(workload))));
         } catch (nb::python_error const& error) {
           if (!error.matches(PyExc_Exception)) throw;  // Such as KeyboardInterrupt.
-          std::string const message = nb::repr(error.value()).c_str();
+          auto const message = concat(nb::type_name(error.type()).c_str(), ": ", nb::str(error.value()).c_str());
           if (first_failure.empty()) first_failure = message;
           throw TrialFailure{RowStatus::not_compiled, message};
         }
