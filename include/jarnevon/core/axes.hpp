@@ -54,6 +54,14 @@ struct KeepAll {
   constexpr bool operator()(auto const& /*config*/) const { return true; }
 };
 
+/// Not a lambda, whose empty captures nvcc cannot copy at compile time.
+template <class First, class Second>
+struct KeepBoth {
+  First first;
+  std::decay_t<Second> second;
+  constexpr bool operator()(auto const& config) const { return first(config) && second(config); }
+};
+
 /// Every combination of some axes that `keep` accepts. A combination is a kernel, which has the values of the compiled
 /// axes, and a setting of those that are read at run time. In both, the last member varies fastest.
 template <class S, class Keep>
@@ -67,8 +75,7 @@ struct AxisFamily {
   template <class Predicate>
   constexpr auto where(Predicate const& also) const {
     if constexpr (std::is_invocable_v<Predicate const&, S const&>) {
-      auto const both = [first = keep, also](S const& config) { return first(config) && also(config); };
-      AxisFamily<S, std::remove_const_t<decltype(both)>> narrowed{{}, both};
+      AxisFamily<S, KeepBoth<Keep, Predicate>> narrowed{{}, {keep, also}};
       for (std::size_t member = 0; member < members; ++member) narrowed.axes[member] = axes[member];
       return narrowed;
     } else {

@@ -30,7 +30,10 @@ constexpr Scalar value_of(std::type_identity<T> /*tag*/) {
 
 /// A lifted field with its tag.
 template <auto Field, class Case>
-struct Lifted {};
+struct Lifted {
+  using Tag = Case;
+  static constexpr void set(auto& workload) { workload.*Field = value_of(Case{}); }
+};
 
 /// What a visitor's result says when nothing was launched.
 template <class Outcome>
@@ -55,17 +58,14 @@ struct Returns {
 
 /// Walks the lifted fields for candidate `C`.
 template <class C, class Workload, class... Done>
-struct LiftWalk;
-
-template <class C, class Workload, auto... Fields, class... Tags>
-struct LiftWalk<C, Workload, Lifted<Fields, Tags>...> {
+struct LiftWalk {
   template <auto Field, class Case>
-  using Next = LiftWalk<C, Workload, Lifted<Fields, Tags>..., Lifted<Field, Case>>;
+  using Next = LiftWalk<C, Workload, Done..., Lifted<Field, Case>>;
 
   static constexpr bool has_kernel() {
     if constexpr (LacksSomeKernels<typename C::Strategy, Workload>) {
       Workload workload{};
-      ((workload.*Fields = value_of(Tags{})), ...);
+      (Done::set(workload), ...);
       return C::config.has_kernel(workload);
     } else {
       return true;
@@ -76,7 +76,7 @@ struct LiftWalk<C, Workload, Lifted<Fields, Tags>...> {
   template <class Visitor>
   static constexpr auto outcome(Visitor& visit) {
     if constexpr (has_kernel()) {
-      return Returns<decltype(visit(C{}, Tags{}...))>{};
+      return Returns<decltype(visit(C{}, typename Done::Tag{}...))>{};
     } else {
       return NoKernel{};
     }
@@ -89,7 +89,7 @@ struct LiftWalk<C, Workload, Lifted<Fields, Tags>...> {
   template <class Outcome, class Visitor>
   JARNEVON_INLINE static constexpr Outcome run(Workload const& /*workload*/, Visitor& visit) {
     if constexpr (has_kernel()) {
-      return visit(C{}, Tags{}...);
+      return visit(C{}, typename Done::Tag{}...);
     } else {
       return not_launched<Outcome>(StatusCode::declined, "the configuration has no kernel for this call");
     }
@@ -97,8 +97,7 @@ struct LiftWalk<C, Workload, Lifted<Fields, Tags>...> {
   template <class Outcome, auto Field, class Case, class... Cases, class... Rest>
   JARNEVON_INLINE static constexpr Outcome run(Workload const& workload, Lift<Field, Case, Cases...> /*lift*/,
                                                Rest&... rest) {
-    using Matched = Next<Field, Case>;  // nvcc cannot read this inside an expression.
-    if (workload.*Field == value_of(Case{})) return Matched::template run<Outcome>(workload, rest...);
+    if (workload.*Field == value_of(Case{})) return Next<Field, Case>::template run<Outcome>(workload, rest...);
     if constexpr (sizeof...(Cases) > 0) {
       return run<Outcome>(workload, Lift<Field, Cases...>{}, rest...);
     } else {

@@ -1,5 +1,9 @@
 #pragma once
 
+// These two declare shuffles of their own, so they must come before the macros below.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include <jarnevon/backend/backend.hpp>
 #include <jarnevon/backend/extern_shared.hpp>
 
