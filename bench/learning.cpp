@@ -170,8 +170,9 @@ void run(std::string const& folder, int draws) {
 }  // namespace learning
 
 int main(int argc, char** argv) try {
-  if (argc != 3 || std::atoi(argv[2]) < 1) throw jarnevon::InputError{"usage: bench_learning REPLAY_FOLDER DRAWS"};
-  learning::run(argv[1], std::atoi(argv[2]));
+  int const draws = argc == 3 ? jarnevon::detail::parse_number<int>(argv[2]).value_or(0) : 0;
+  if (draws < 1) throw jarnevon::InputError{"usage: bench_learning REPLAY_FOLDER DRAWS"};
+  learning::run(argv[1], draws);
 } catch (std::exception const& error) {
   std::fprintf(stderr, "bench_learning: %s\n", error.what());
   return 1;

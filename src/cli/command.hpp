@@ -37,7 +37,7 @@ inline CLI::App& add_group(CLI::App& parent, std::string const& name, std::strin
 /// `CLI::Range`, which would let NaN through.
 inline CLI::Validator between(double least, double most = HUGE_VAL) {
   auto const refuse_nan = [](std::string const& text) {
-    return std::isnan(std::atof(text.c_str())) ? "NaN is no value" : "";
+    return std::isnan(std::strtod(text.c_str(), nullptr)) ? "NaN is no value" : "";
   };
   return (CLI::Range(least, most) & CLI::Validator(refuse_nan, "")).description("");
 }

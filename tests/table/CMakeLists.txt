@@ -2,4 +2,4 @@ jarnevon_add_test(table SOURCES atomic_file.cpp borrow.cpp file.cpp lookup.cpp .
 
 # fuzz.sh builds this with libFuzzer. The target is here for the compilation database, which clang-tidy reads.
 add_library(fuzz_reader OBJECT EXCLUDE_FROM_ALL fuzz_reader.cpp)
-target_link_libraries(fuzz_reader PRIVATE jarnevon::core)
+target_link_libraries(fuzz_reader PRIVATE jarnevon::tools)

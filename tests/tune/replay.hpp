@@ -51,7 +51,8 @@ class Replay final : public Trial {
  private:
   void launch(int candidate, int count) {
     launches += count;
-    if (crashes(candidate, launches_of[candidate] += count)) throw jv::BackendError{crash_message};
+    launches_of[candidate] += count;
+    if (crashes(candidate, launches_of[candidate])) throw jv::BackendError{crash_message};
   }
 
   std::vector<double> times_;

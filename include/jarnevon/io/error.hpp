@@ -25,7 +25,7 @@ class BackendError : public std::runtime_error {
 namespace detail {
 
 template <class Failure = InputError, class T>
-T or_throw(Result<T> result) {
+T or_throw(Result<T> result) {  // NOLINT(performance-unnecessary-value-param): a value is moved out.
   if (!result) throw Failure{result.error()};
   if constexpr (!std::is_void_v<T>) return *std::move(result);
 }

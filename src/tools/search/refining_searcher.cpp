@@ -52,7 +52,7 @@ class RefiningSearcher final : public Searcher {
       for (std::size_t point = 0; is_long(parameter) && point < points_.count; ++point) {
         if (points_.distance(point, centre) == 1 && places[point] != places[centre]) line.emplace(places[point], point);
       }
-      auto const take_gap = [&](auto at, auto end) {
+      auto const take_gap = [&](auto at, auto const& end) {
         std::vector<std::size_t> gap;
         for (; at != end && !is_taken_[at->second]; ++at) gap.push_back(at->second);
         if (gap.size() > widest.size()) widest = gap;

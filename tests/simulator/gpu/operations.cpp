@@ -146,7 +146,7 @@ class Catalogue {
   template <class Integer, class Real>
   static Integer saturated(Real value) {
     using Limits = std::numeric_limits<Integer>;
-    return value != value ? 0 : static_cast<Integer>(std::clamp<double>(value, Limits::min(), Limits::max()));
+    return std::isnan(value) ? 0 : static_cast<Integer>(std::clamp<double>(value, Limits::min(), Limits::max()));
   }
 
   template <class T>

@@ -25,7 +25,8 @@ JARNEVON_HOST_DEVICE T extreme(T const& left, T const& right) {
     auto const first = static_cast<Real>(left);
     auto const second = static_cast<Real>(right);
     bool const is_tie_for_right = first == second && (__builtin_copysignf(1, static_cast<float>(first)) < 0) == Larger;
-    return (Larger ? first < second : second < first) || second != second || is_tie_for_right ? right : left;
+    bool const is_nan = second != second;  // NOLINT(misc-redundant-expression)
+    return (Larger ? first < second : second < first) || is_nan || is_tie_for_right ? right : left;
   } else {
     return (Larger ? left < right : right < left) ? right : left;
   }

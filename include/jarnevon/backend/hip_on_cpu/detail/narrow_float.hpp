@@ -7,6 +7,7 @@
 
 namespace jarnevon::detail::host {
 
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility,bugprone-macro-parentheses): the constructors are inherited.
 /// A 16-bit float as kernels use it: it converts to and from `float`, and rounds the result of each operation.
 template <class Self, class Storage>
 struct NarrowFloat {
@@ -33,5 +34,6 @@ struct NarrowFloat {
 
   Storage stored;
 };
+// NOLINTEND(bugprone-crtp-constructor-accessibility,bugprone-macro-parentheses)
 
 }  // namespace jarnevon::detail::host

@@ -9,8 +9,8 @@ using hip_bfloat16 = __nv_bfloat16;
 #include <jarnevon/backend/bfloat16.hpp>
 #include <jarnevon/backend/hip_on_cpu/detail/narrow_float.hpp>
 
-struct hip_bfloat16
-    : jarnevon::detail::host::NarrowFloat<hip_bfloat16, jarnevon::BFloat16> {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+struct hip_bfloat16 : jarnevon::detail::host::NarrowFloat<hip_bfloat16, jarnevon::BFloat16> {
   using NarrowFloat::NarrowFloat;
   static hip_bfloat16 round_to_bfloat16(float value) { return value; }
 };

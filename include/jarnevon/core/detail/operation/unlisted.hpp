@@ -34,7 +34,7 @@ concept TakesInitialisers = requires { T{std::declval<Initialisers>()...}; };
 /// Counts an aggregate's members, up to `Limit`, by adding one initialiser at a time.
 template <class T, std::size_t Limit, class... Given>
 constexpr std::size_t count_members() {
-  if constexpr (Limit == 0) {
+  if constexpr (Limit == 0) {  // NOLINT(bugprone-branch-clone): this ends the recursion.
     return 0;
   } else if constexpr (TakesInitialisers<T, Given..., AnyMember<T>>) {
     return 1 + count_members<T, Limit - 1, Given..., AnyMember<T>>();
