@@ -87,6 +87,7 @@ void unseen(benchmark::State& state) {
     by_class += decision.source() == jv::Source::classes ? 1 : 0;
     return dispatched(decision);
   });
+  if (by_class == 0) state.SkipWithError("the classes never answered");
   state.counters["by_class"] = static_cast<double>(by_class) / static_cast<double>(pass * std::ssize(draws));
 }
 

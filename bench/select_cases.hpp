@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <jarnevon/jarnevon.hpp>
@@ -78,6 +79,7 @@ inline std::vector<Shape> random_draws(std::vector<Shape> const& shapes) {
 }
 
 /// A row for every candidate and shape: the scorer's time with 10% noise, so that winners vary as measured ones do.
+/// The scorer's favourite is slower than it thinks, or `fit` would leave the choice to the scorer.
 template <class Op>
 jv::detail::Table noisy_table(std::vector<Shape> const& shapes) {
   jv::Random random{3};
@@ -85,13 +87,15 @@ jv::detail::Table noisy_table(std::vector<Shape> const& shapes) {
   auto const device_name = to_string(device);
   for (auto const& shape : shapes) {
     auto const workload = format_workload(jv::detail::operation_info<Op>.fields, jv::detail::encode(shape));
+    double surprise = 1.5;
     for (auto const& ranked : jv::rank<Op>(shape, device)) {
-      table.add({.operation = Op::name,
-                 .device = device_name,
-                 .workload = workload,
-                 .candidate = ranked.id,
-                 .revision = 1,
-                 .time_us = static_cast<double>(-ranked.score) / 1000 * random.real(0.9, 1.1)});
+      table.add(
+          {.operation = Op::name,
+           .device = device_name,
+           .workload = workload,
+           .candidate = ranked.id,
+           .revision = 1,
+           .time_us = static_cast<double>(-ranked.score) / 1000 * random.real(0.9, 1.1) * std::exchange(surprise, 1)});
     }
   }
   return table;

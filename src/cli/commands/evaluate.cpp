@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <jarnevon/io/detail/file.hpp>
+
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "tools/tables/files.hpp"

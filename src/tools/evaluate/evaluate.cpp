@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include <jarnevon/io/detail/file.hpp>
+
 #include "tools/shapes/profiles.hpp"
 #include "tools/shapes/subject.hpp"
 

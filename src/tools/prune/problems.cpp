@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include <jarnevon/io/detail/file.hpp>
+
 #include "tools/evaluate/next_shapes.hpp"
 #include "tools/prune/demand.hpp"
 #include "tools/prune/kernel_names.hpp"

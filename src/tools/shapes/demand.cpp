@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <jarnevon/io/detail/file.hpp>
 #include <jarnevon/profile/detail/merge.hpp>
 
 #include "tools/shapes/profiles.hpp"

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <jarnevon/io/detail/file.hpp>
 #include <jarnevon/profile/detail/merge.hpp>
 
 #include "tools/shapes/profiles.hpp"

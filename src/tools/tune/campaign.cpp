@@ -30,13 +30,14 @@ double timeout_of(Row const& row) {
 
 }  // namespace
 
-Campaign::Campaign(Context const& context, CampaignOptions options, Station& station)
+void TunedFile::finish() { require_saved(journal.finish()); }
+
+Campaign::Campaign(Context const& context, CampaignOptions options, Station& station, TunedFile& output)
     : context_(context),
       options_(std::move(options)),
       station_(station),
       toolchain_(station.toolchain()),
-      journal_(options_.table_path),
-      table_(or_throw(journal_.open())) {}
+      output_(output) {}
 
 TunedProblem Campaign::tune(Tunable const& tunable, Problem const& problem, std::string_view given,
                             Visit const& visit) {
@@ -54,14 +55,14 @@ TunedProblem Campaign::tune(Tunable const& tunable, Problem const& problem, std:
       cause += concat("; ", operation[one.candidate].id, " is left out, and ", one.note);
     throw InputError{cause};
   }
-  for (auto const& row : rows.in(table_)) {
+  for (auto const& row : rows.in(output_.table)) {
     if (operation.find(row.candidate) != no_candidate) continue;
     notice_once("the rows of candidates that this build lacks are kept; `table merge --drop-invalid` removes them");
   }
   for (auto const& one : lineup.left_out) notice_once(concat(operation[one.candidate].id, " is left out: ", one.note));
   std::erase_if(lineup.left_out, [&](Measurement const& one) {
     auto const& candidate = operation[one.candidate];
-    return std::ranges::any_of(rows.in(table_), [&](Row const& row) {
+    return std::ranges::any_of(rows.in(output_.table), [&](Row const& row) {
       return row.candidate == candidate.id && row.revision >= candidate.revision;
     });
   });
@@ -69,7 +70,7 @@ TunedProblem Campaign::tune(Tunable const& tunable, Problem const& problem, std:
 
   auto options = options_.race;
   options.seed = hash_text(rows.workload) + options_.race.seed;
-  options.incumbent = rows.winner(rows.in(table_));
+  options.incumbent = rows.winner(rows.in(output_.table));
   options.save = [&](Measurement const& found) {
     // Once the first row serves, the table must say what it has not raced.
     if (found.status == RowStatus::ok) save(rows, std::exchange(lineup.left_out, {}));
@@ -99,7 +100,7 @@ TunedProblem Campaign::race_all(Tunable const& tunable, Lineup const& lineup, Pr
                                 RaceOptions options) {
   auto const& operation = *tunable.operation;
   std::vector<Row const*> row_of(static_cast<std::size_t>(operation.size()));
-  for (auto const& row : rows.in(table_)) {
+  for (auto const& row : rows.in(output_.table)) {
     if (int const index = operation.find(row.candidate); index != no_candidate) row_of[index] = &row;
   }
   TunedProblem tuned{.skipped = true};
@@ -136,7 +137,7 @@ TunedProblem Campaign::search_some(Tunable const& tunable, Lineup const& lineup,
   auto const& words = lineup.problem.words;
   if (!experience_.contains(operation.name)) {
     RowGroup const own{operation.imported ? RowKind::imported : RowKind::measured, operation.name, rows.device};
-    experience_.try_emplace(operation.name, timings_of(table_, own, operation),
+    experience_.try_emplace(operation.name, timings_of(output_.table, own, operation),
                             timings_elsewhere(options_.others, operation));
   }
   auto& experience = experience_.at(operation.name);
@@ -146,7 +147,7 @@ TunedProblem Campaign::search_some(Tunable const& tunable, Lineup const& lineup,
       .lessons = experience.lessons_for(words),
       .should_stop = visit.should_stop ? visit.should_stop : race_options.out_of_time};
   TunedProblem tuned;
-  for (auto const& row : rows.in(table_)) {
+  for (auto const& row : rows.in(output_.table)) {
     int const candidate = rows.current(row);
     bool const is_stale = (options_.force && !visit.is_second) || (options_.refresh && row.toolchain != toolchain_);
     if (candidate == no_candidate || evidence_of(row.status) < evidence_of(RowStatus::ok) || row.doubtful || is_stale)
@@ -200,13 +201,13 @@ void Campaign::describe_once(OperationInfo const& operation) {
   for (auto const& field : operation.fields) {
     if (!field.edges.empty()) fresh.add({RowKind::buckets, operation.name, station_.device_name(), spell_edges(field)});
   }
-  fresh.remove_if([&](Row const& row) { return !table_.rows_of(row).empty(); });
-  if (!fresh.rows().empty()) require_saved(journal_.add(fresh));
+  fresh.remove_if([&](Row const& row) { return !output_.table.rows_of(row).empty(); });
+  if (!fresh.rows().empty()) require_saved(output_.journal.add(fresh));
 }
 
 void Campaign::reopen() {
-  finish();
-  table_ = or_throw(journal_.open());
+  output_.finish();
+  output_.table = or_throw(output_.journal.open());
   visited_.clear();
   experience_.clear();
 }
@@ -226,18 +227,17 @@ bool Campaign::needs_measuring(Row const* row, CandidateInfo const& candidate) {
 void Campaign::save(ProblemRows const& rows, std::span<Measurement const> measurements) {
   Table fresh;
   for (auto const& measurement : measurements) rows.add(fresh, measurement);
-  if (!measurements.empty()) require_saved(journal_.add(fresh));
+  if (!measurements.empty()) require_saved(output_.journal.add(fresh));
 }
 
 void Campaign::keep_summary(std::vector<Cutoff> const& cutoffs) {
-  auto const present = table_.summary();
+  auto const present = output_.table.summary();
   auto const same = [](Cutoff const& a, Cutoff const& b) {
     return a.percent == b.percent && a.threshold == b.threshold && a.shapes == b.shapes;
   };
-  if (!std::equal(cutoffs.begin(), cutoffs.end(), present.begin(), present.end(), same)) journal_.set_summary(cutoffs);
+  if (!std::equal(cutoffs.begin(), cutoffs.end(), present.begin(), present.end(), same))
+    output_.journal.set_summary(cutoffs);
 }
-
-void Campaign::finish() { require_saved(journal_.finish()); }
 
 void Campaign::notice_once(std::string const& text) {
   if (notices_.insert(text).second) context_.notice(text);

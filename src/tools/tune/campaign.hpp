@@ -20,8 +20,19 @@
 
 namespace jarnevon::tools {
 
+/// The table file that campaigns add to. Those for different operations or devices share one, so that it is read once.
+struct TunedFile {
+  explicit TunedFile(std::string file) : path(std::move(file)), journal(path), table(or_throw(journal.open())) {}
+
+  /// Leaves the file in order.
+  void finish();
+
+  std::string path;
+  Journal journal;
+  Table table;  ///< As it was at the start.
+};
+
 struct CampaignOptions {
-  std::string table_path = {};
   RaceOptions race = {};
   std::size_t top = all_candidates;
   std::size_t max_workspace_bytes = 0;
@@ -52,7 +63,7 @@ struct TunedProblem {
 /// next to nothing, and the next one goes on from there. No row is ever deleted, except for a new one in its place.
 class Campaign {
  public:
-  Campaign(Context const& context, CampaignOptions options, Station& station);
+  Campaign(Context const& context, CampaignOptions options, Station& station, TunedFile& output);
 
   /// `given` is the workload as the user spelled it. It throws `InputError` if the problem cannot be run.
   TunedProblem tune(Tunable const& tunable, Problem const& problem, std::string_view given, Visit const& visit = {});
@@ -61,9 +72,6 @@ class Campaign {
   void reopen();
 
   void keep_summary(std::vector<Cutoff> const& cutoffs);
-
-  /// Leaves the file in order.
-  void finish();
 
  private:
   TunedProblem race_all(Tunable const& tunable, Lineup const& lineup, ProblemRows const& rows, RaceOptions options);
@@ -79,8 +87,7 @@ class Campaign {
   CampaignOptions options_;
   Station& station_;
   std::string toolchain_;
-  Journal journal_;
-  Table table_;                    ///< As it was at the start.
+  TunedFile& output_;
   std::set<std::string> visited_;  ///< A profile may spell one problem in two ways.
   std::set<std::string> notices_;
   std::set<std::string_view> described_;

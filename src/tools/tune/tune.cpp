@@ -77,17 +77,16 @@ WorkerOptions worker_options(Context const& context, TuneRequest const& request,
 /// One run of `tune` at one station: the jobs in turn, a second visit to those that were searched, and the fit.
 class TuneRun {
  public:
-  TuneRun(Context const& context, TuneRequest const& request, Station& station, Table const& others, Moment began,
-          ShapeListener const& listener)
+  TuneRun(Context const& context, TuneRequest const& request, Station& station, TunedFile& output, Table const& others,
+          Moment began, ShapeListener const& listener)
       : context_(context),
         request_(request),
         shard_(parse_shard(request.shard)),
-        path_(expand_path(request.output, shard_.index)),
+        output_(output),
         others_(others),
         began_(began),
         campaign_(context,
-                  {path_,
-                   {.warm_up_launches = request.cold_iters,
+                  {{.warm_up_launches = request.cold_iters,
                     .timed_launches = request.iters,
                     .seed = scramble(request.seed),
                     .out_of_time = [this] { return seconds_left() <= 0; }},
@@ -99,7 +98,7 @@ class TuneRun {
                    request.force,
                    request.evaluations,
                    others},
-                  station),
+                  station, output),
         tally_(context, station.clock(), listener) {}
 
   Campaign& campaign() { return campaign_; }
@@ -145,7 +144,6 @@ class TuneRun {
       }
     }
     if (count > 1 && !searched.empty()) measure_winners(searched);
-    campaign_.finish();
     if (must_fit || (is_even_list && (tally_.result.left > 0 || fitted_at_ > 0))) fit_table(count);
     return std::move(tally_.result);
   }
@@ -184,9 +182,10 @@ class TuneRun {
 
   void fit_table(std::size_t shapes) {
     auto const began = std::chrono::steady_clock::now();
-    campaign_.finish();
-    or_throw(update_table(
-        path_, [&](Table& table) { tally_.result.fitted = fit({context_.operations}, table, {.others = &others_}); }));
+    output_.finish();
+    or_throw(update_table(output_.path, [&](Table& table) {
+      tally_.result.fitted = fit({context_.operations}, table, {.others = &others_});
+    }));
     fitted_at_ = shapes;
     seconds_for_fit_ = 2.2 * seconds_since(began);
   }
@@ -194,7 +193,7 @@ class TuneRun {
   Context const& context_;
   TuneRequest const& request_;
   ProcessPlace shard_;
-  std::string path_;
+  TunedFile& output_;
   Table const& others_;
   Moment began_;
   std::size_t fitted_at_ = 0;
@@ -228,6 +227,26 @@ OperationInfo const& widen(CandidateList& list, OperationInfo const& operation, 
   return list.finish();
 }
 
+std::string output_path(TuneRequest const& request) {
+  return expand_path(request.output, parse_shard(request.shard).index);
+}
+
+TuneResult tune_into(TunedFile& output, Context const& context, Station& station, OperationInfo const& operation,
+                     std::vector<std::string> const& workloads, TuneRequest const& request,
+                     ShapeListener const& tuned) {
+  auto const began = std::chrono::steady_clock::now();
+  Tunable const tunable{&operation};
+  std::vector<TuneJob> jobs;
+  for (auto const& workload : workloads) {
+    jobs.push_back({concat(operation.name, " ", workload),
+                    "",
+                    {1, 1},
+                    &tunable,
+                    Problem{key_of_rows(operation.fields, workload), "", workload}});
+  }
+  return TuneRun{context, request, station, output, open_others(context, request), began, tuned}.run(std::move(jobs));
+}
+
 TuneResult replay(Context const& context, TuneRequest const& request, ShapeListener const& listener) {
   if (!request.fields.empty() || !request.profile.empty() || !request.matrix.empty()) {
     throw UsageError{"--replay tunes the workloads of its table, so it takes no fields, --profile or --matrix"};
@@ -239,6 +258,7 @@ TuneResult replay(Context const& context, TuneRequest const& request, ShapeListe
            (!request.device.empty() && group.device != device_label(request.device));
   });
   if (groups.empty()) throw InputError{located(request.replay, 0, "it has no times for this operation and device")};
+  TunedFile output{output_path(request)};
   TuneResult total;
   for (auto const& group : groups) {
     // An imported operation lists its candidates best first, which the search must not know.
@@ -253,12 +273,13 @@ TuneResult replay(Context const& context, TuneRequest const& request, ShapeListe
     for (auto const id : ids) list.add_id(id);
     auto const& operation = list.finish();
     Replay station{table, group, operation, request.noise, request.seed};
-    auto const result = tune_at(context, station, operation, workloads, request, listener);
+    auto const result = tune_into(output, context, station, operation, workloads, request, listener);
     for (auto const count :
          {&TuneResult::tuned, &TuneResult::skipped, &TuneResult::failed, &TuneResult::incomplete, &TuneResult::left})
       total.*count += result.*count;
     total.fitted = result.fitted;
   }
+  output.finish();
   return total;
 }
 
@@ -266,17 +287,10 @@ TuneResult replay(Context const& context, TuneRequest const& request, ShapeListe
 
 TuneResult tune_at(Context const& context, Station& station, OperationInfo const& operation,
                    std::vector<std::string> const& workloads, TuneRequest const& request, ShapeListener const& tuned) {
-  auto const began = std::chrono::steady_clock::now();
-  Tunable const tunable{&operation};
-  std::vector<TuneJob> jobs;
-  for (auto const& workload : workloads) {
-    jobs.push_back({concat(operation.name, " ", workload),
-                    "",
-                    {1, 1},
-                    &tunable,
-                    Problem{key_of_rows(operation.fields, workload), "", workload}});
-  }
-  return TuneRun{context, request, station, open_others(context, request), began, tuned}.run(std::move(jobs));
+  TunedFile output{output_path(request)};
+  auto result = tune_into(output, context, station, operation, workloads, request, tuned);
+  output.finish();
+  return result;
 }
 
 TuneResult tune(Context const& program, TuneRequest const& request, ShapeListener const& tuned) {
@@ -309,7 +323,8 @@ TuneResult tune(Context const& program, TuneRequest const& request, ShapeListene
   auto shapes = request.profile.empty() ? Profile{} : open_profile(context, request.profile, request.operation);
   auto jobs = request.profile.empty() ? given_jobs(*context.find(request.operation), request) : std::vector<TuneJob>{};
   Worker worker{tunables, worker_options(context, request, shard)};
-  TuneRun run{program, request, worker, others, began, tuned};
+  TunedFile output{output_path(request)};
+  TuneRun run{program, request, worker, output, others, began, tuned};
   if (!request.profile.empty()) {
     // Predicted times only: shards read the table at different moments, and must all agree on the order.
     if (request.by_time) weigh_by_time(program, shapes, {}, worker.device());
@@ -328,7 +343,9 @@ TuneResult tune(Context const& program, TuneRequest const& request, ShapeListene
     context.notice(concat("warning: another tuner is using the GPU at ", bus.view(),
                           ", so both will measure wrong times; give each its own with --device or --shard auto"));
   }
-  return std::move(run).run(std::move(jobs));
+  auto result = std::move(run).run(std::move(jobs));
+  output.finish();
+  return result;
 }
 
 }  // namespace jarnevon::tools

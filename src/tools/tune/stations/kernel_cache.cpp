@@ -11,6 +11,8 @@
 #include <fstream>
 #include <iterator>
 
+#include <jarnevon/io/detail/file.hpp>
+
 #include "tools/tables/files.hpp"
 
 namespace jarnevon::tools {
