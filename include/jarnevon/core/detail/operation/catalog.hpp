@@ -131,20 +131,23 @@ struct JARNEVON_LOCAL Catalog<Op, std::index_sequence<Index...>> : Numbering<Op>
     return candidates[Catalog::kernel_of(static_cast<std::size_t>(index))].revision;
   }
 
+  /// Not a lambda, which the compiler would try to evaluate, in time that grows with `count`.
+  static CandidateInfo const* spell_all() {
+    auto* const infos = new CandidateInfo[count];
+    for (std::size_t index = 0; index < count; ++index) {
+      auto const id = spell(index);
+      auto* const text = new char[id.size];
+      id.view().copy(text, id.size);
+      infos[index] = candidates[Catalog::kernel_of(index)];
+      infos[index].id = {text, id.size};
+      infos[index].general = with_config(index, [](auto const& config) { return is_general<Op>(config); });
+    }
+    return infos;
+  }
+
   static std::span<CandidateInfo const> list() {
     // Never freed, so that a thread may go on using an id while the process exits.
-    static CandidateInfo const* const all = [] {
-      auto* const infos = new CandidateInfo[count];
-      for (std::size_t index = 0; index < count; ++index) {
-        auto const id = spell(index);
-        auto* const text = new char[id.size];
-        id.view().copy(text, id.size);
-        infos[index] = candidates[Catalog::kernel_of(index)];
-        infos[index].id = {text, id.size};
-        infos[index].general = with_config(index, [](auto const& config) { return is_general<Op>(config); });
-      }
-      return infos;
-    }();
+    static CandidateInfo const* const all = spell_all();
     return {all, count};
   }
 
