@@ -1,6 +1,6 @@
 #!/bin/sh
 # tests/run.sh [CTEST_OPTION...]: installs what is missing, builds, and runs the tests; on the GPU if there is one.
-# Tests labelled exhaustive are left out: `ctest --test-dir build -L exhaustive` runs them.
+# Tests labelled builds or exhaustive are left out: `ctest --test-dir build -L LABEL` runs them.
 set -eu
 cd "$(dirname "$0")/.."
 . cmake/setup.sh
@@ -9,4 +9,4 @@ preset=$(detect_preset)
 install_packages $program_packages catch2 libbenchmark-dev openmpi-bin git make
 configure "$preset"
 cmake --build build
-ctest --test-dir build --output-on-failure --label-exclude exhaustive --parallel "$(nproc)" "$@"
+ctest --test-dir build --output-on-failure --label-exclude 'builds|exhaustive' --parallel "$(nproc)" "$@"

@@ -58,6 +58,9 @@ TEST_CASE("options name the columns of any CSV, which may be gzipped") {
   CHECK_THAT(folder.read("t.csv"), test::contains("tuned,unknown,m=1;n=64;k=32,kernelId=7;splitK=0,,,ok,4.5,"));
   test::fail(1, "no column 'Q'",
              {"import", csv + ".gz", "--time-column", "us", "--workload-columns", "Q", "-o", folder.path("t.csv")});
+  test::fail(1, "total.csv:3",
+             {"import", folder.write("total.csv", "note,M,id,us\n,1,7,4\nTotal,1,7,4\n"), "--time-column", "us",
+              "--workload-columns", "M", "--candidate-columns", "id", "-o", folder.path("t.csv")});
   test::fail(1, "jarnevon import", {"fit", csv + ".gz"});
   std::filesystem::resize_file(csv + ".gz", 40);
   test::fail(1, "cut short", {"import", csv + ".gz", "-o", folder.path("t.csv")});

@@ -87,8 +87,11 @@ InputError unknown_format(std::string const& path, std::string_view text) {
   for (std::string_view line; lines.next(line);) {
     if (line.size() > max_line_bytes) return InputError{located(path, lines.number(), long_line_fault)};
   }
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos)
+    return InputError{located(path, 0, "the file is empty")};
   return InputError{located(path, 0,
-                            "the format is not known: a CSV file needs a header with candidate and time_us, or with "
+                            "the format is not known: JSON must start with its brace, and a CSV file needs a header "
+                            "with candidate and time_us, or with "
                             "calls, or else --time-column; see `import --help`")};
 }
 

@@ -96,6 +96,10 @@ std::optional<ImportedTimings> read_timing_csv(ImportRequest const& request, std
 
   ImportedTimings imported;
   for_each_workload_row(request.path, text, {time}, layout.others, [&](CsvReader& csv, std::string const& workload) {
+    for (std::string_view const name : layout.others) {
+      if (!is_among(name, layout.candidate) && is_among(csv[name], {"total", "totals", "sum", "average"}))
+        throw InputError{concat("this is a row of ", in_quotes(csv[name]), ", and no measurement; delete it")};
+    }
     ImportedTiming timing{"", workload, "", layout.has_status ? status_called(csv["status"]) : RowStatus::ok};
     for (auto const& name : layout.candidate) {
       auto const cell = or_throw(csv.with_decimal_point(csv[std::string_view{name}]));
