@@ -10,7 +10,7 @@
 
 namespace jarnevon {
 
-/// Seeded numbers that are the same with every standard library, which <random>'s distributions are not.
+/// Seeded numbers that are the same with every standard library, which `<random>`'s distributions are not.
 class Random {
  public:
   explicit constexpr Random(std::uint64_t seed = 1) : state_(detail::scramble(seed)) {}
