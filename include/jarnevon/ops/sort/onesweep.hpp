@@ -24,6 +24,7 @@ struct Onesweep {
   }
   constexpr Support supports(SortShape const& shape, Device const& device) const {
     if (cost::occupancy(device, tiling().resources()) == 0) return unsupported("the tile is too large for the device");
+    if (tiling().halves && device.vendor == Vendor::nvidia) return unsupported("the tile needs too many registers");
     return supported_if(tiling().tiles(shape) * tiling().size(shape) <= detail::LookBack::max_sum,
                         "looking back counts fewer than 2^30 keys");
   }
@@ -41,6 +42,14 @@ struct Onesweep {
   constexpr Details details(SortShape const& shape, Device const& /*device*/) const {
     return detail::scatter_details(tiling(), shape);
   }
+
+#if defined(__CUDACC__) && !defined(__HIP__)
+  template <class C, class Bits>
+    requires(C::config.tiling().halves)
+  static Status launch(detail::Call<SortShape> const& /*call*/, detail::SortArrays<Bits> const& /*arrays*/) {
+    return {StatusCode::declined, "this tile is not compiled for NVIDIA"};
+  }
+#endif
 
   template <class C, class Bits>
   static Status launch(detail::Call<SortShape> const& call, detail::SortArrays<Bits> const& arrays) {

@@ -67,7 +67,12 @@ struct ScatterKernel {
       targets[i] = shared.shifts[digit_of(keys[i])] + i * workgroup_size + thread.index();
     }
     decode.apply(keys);
-    store(thread, keys, targets, count, arrays.sorted_keys);
+    if (count == Tile::size) {
+      JARNEVON_UNROLL
+      for (int i = 0; i < items; ++i) arrays.sorted_keys[targets[i]] = keys[i];
+    } else {
+      store(thread, keys, targets, count, arrays.sorted_keys);
+    }
 
     if (value_words == 0) return;
     JARNEVON_UNROLL
@@ -86,11 +91,6 @@ struct ScatterKernel {
   template <class T>
   JARNEVON_DEVICE static void store(backend::Thread const& thread, T const (&own)[items],
                                     unsigned const (&targets)[items], int count, T* to) {
-    if (count == Tile::size) {
-      JARNEVON_UNROLL
-      for (int i = 0; i < items; ++i) to[targets[i]] = own[i];
-      return;
-    }
     int const left = count - thread.index();
     JARNEVON_UNROLL
     for (int i = 0; i < items; ++i) {

@@ -75,8 +75,13 @@ struct SortTile {
       unsigned const earlier = counter;
       ranks[i] = earlier + thread.count_lower_lanes(peers);
       thread.subgroup_barrier();
-      // All the peers store the same number, which is cheaper than electing one of them.
-      counter = static_cast<std::uint16_t>(earlier + thread.count_lanes(peers));
+      // In a wide subgroup it is cheapest if all the peers store the same number. In a narrow one the last peer does,
+      // because nvcc would otherwise put off the sum above, and run out of registers for its parts.
+      if (width == 64) {
+        counter = static_cast<std::uint16_t>(earlier + thread.count_lanes(peers));
+      } else if (static_cast<std::uint32_t>(peers) >> thread.lane() == 1) {
+        counter = static_cast<std::uint16_t>(ranks[i] + 1);
+      }
       if constexpr (!Ballots) counters.lanes[thread.index() / 32][digit] = 0;
       thread.subgroup_barrier();
     }
