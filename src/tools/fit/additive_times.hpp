@@ -64,13 +64,15 @@ class AdditiveTimes {
     constexpr int rounds = 100;
     std::vector<double> prices(columns.size());
     std::vector<double> missing(columns.front().size(), 1);
+    std::vector<double> squares;
+    for (auto const& column : columns)
+      squares.push_back(std::inner_product(column.begin(), column.end(), column.begin(), 0.0));
     for (int round = 0; round < rounds; ++round) {
       for (std::size_t term = 0; term < columns.size(); ++term) {
         auto const& column = columns[term];
-        double const squares = std::inner_product(column.begin(), column.end(), column.begin(), 0.0);
-        if (!std::isnormal(squares)) continue;
-        double const step =
-            std::max(std::inner_product(column.begin(), column.end(), missing.begin(), 0.0) / squares, -prices[term]);
+        if (!std::isnormal(squares[term])) continue;
+        double const step = std::max(
+            std::inner_product(column.begin(), column.end(), missing.begin(), 0.0) / squares[term], -prices[term]);
         prices[term] += step;
         for (std::size_t at = 0; at < missing.size(); ++at) missing[at] -= step * column[at];
       }

@@ -91,8 +91,7 @@ InputError unknown_format(std::string const& path, std::string_view text) {
     return InputError{located(path, 0, "the file is empty")};
   return InputError{located(path, 0,
                             "the format is not known: JSON must start with its brace, and a CSV file needs a header "
-                            "with candidate and time_us, or with "
-                            "calls, or else --time-column; see `import --help`")};
+                            "with candidate and time_us, or with calls, or else --time-column; see `import --help`")};
 }
 
 /// hipBLASLt's and rocBLAS's profiles have one mapping on each line.
