@@ -10,7 +10,8 @@ using jv::detail::ShapeRace;
 
 /// A shape whose calls are only reckoned. The first candidate is trusted, and a check's copies take 50.
 struct Reckoned {
-  explicit Reckoned(std::vector<double> of_candidates) : times(std::move(of_candidates)) {
+  explicit Reckoned(std::vector<double> of_candidates, std::vector<jv::detail::Word> const& sizes = {})
+      : times(std::move(of_candidates)), race(std::make_shared<ShapeRace>(sizes, 0, true)) {
     for (std::size_t i = 1; i < times.size(); ++i) race->enter(static_cast<int>(i));
   }
 
@@ -24,7 +25,7 @@ struct Reckoned {
   }
 
   std::vector<double> times;
-  std::shared_ptr<ShapeRace> race = std::make_shared<ShapeRace>(jv::detail::Words{}, 0, true);
+  std::shared_ptr<ShapeRace> race;
   int stalled_launch = 0;
   double stall = 0;
   int launches_of_second = 0;
@@ -63,6 +64,25 @@ TEST_CASE("a shape first tries what won on a shape like it") {
   Reckoned second{times};
   for (int call = 0; call < 2; ++call) second.call(explorer);
   CHECK(second.race->leader() == 17);
+}
+
+TEST_CASE("a costly shape does not try a candidate whose loss grows with a size that is far larger there") {
+  // The second candidate usually wins, but gives each row to one thread. The third always wins a little.
+  auto const matrix = [](jv::detail::Word entries, jv::detail::Word longest_row) {
+    double const usual = 30 + 1e-4 * static_cast<double>(entries);
+    return Reckoned{{usual, 0.7 * usual + 0.2 * static_cast<double>(longest_row), 0.8 * usual}, {entries, longest_row}};
+  };
+  std::array<jv::detail::Field, 2> const fields{};
+  Explorer explorer{fields, 0.05};
+  std::array usual{matrix(100'000, 5), matrix(1'000'000, 10), matrix(3'000'000, 20), matrix(200'000, 2000)};
+  auto skewed = matrix(100'000'000, 50'000'000);
+  for (int call = 1; call <= 20'000; ++call) {
+    for (auto& shape : usual) shape.call(explorer);
+    if (call % 50 == 0) skewed.call(explorer);
+  }
+  CHECK(usual[2].race->leader() == 1);
+  CHECK(skewed.launches_of_second == 0);
+  CHECK(skewed.race->leader() == 2);
 }
 
 TEST_CASE("shapes that never repeat take bounded memory, and make way for one that does") {

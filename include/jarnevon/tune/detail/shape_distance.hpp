@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 
@@ -27,6 +28,16 @@ inline double shape_distance(Fields fields, Words one, Words other) {
     sum += are_sizes ? std::abs(octaves_of(fields[i], one[i]) - octaves_of(fields[i], other[i])) : another_kind;
   }
   return sum;
+}
+
+/// The largest factor by which a size of `to` exceeds that of `from`; at least 1.
+inline double shape_growth(Fields fields, Words from, Words to) {
+  double most = 0;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i].in_key() && is_size(fields[i], from[i]) && is_size(fields[i], to[i]))
+      most = std::max(most, octaves_of(fields[i], to[i]) - octaves_of(fields[i], from[i]));
+  }
+  return std::exp2(most);
 }
 
 }  // namespace jarnevon::detail

@@ -24,6 +24,22 @@ class Estimate {
     time_ += weight * (ratio > 1 ? 1 + (ratio - 1) * stretch : ratio);
   }
 
+  /// The candidate took `ratio` on a shape whose times may grow, here, by `scale` more than the leader's have.
+  void extrapolate(double ratio, double scale) {
+    constexpr double usual_loss = 1.3;
+    if (scale >= scale_) return;
+    scale_ = scale;
+    grown_loss_ = scale > 1 ? std::max(ratio - usual_loss, 0.0) * scale : 0;
+  }
+
+  /// What one launch may take beyond `time()`. One size, such as a matrix's longest row, can be far beyond all that
+  /// was seen, and cost the leader nothing. A loss on the shape that came nearest may then grow with it.
+  double risk() const {
+    constexpr double chance_of_a_hidden_loss = 0.02;
+    constexpr double most_for_the_unknown = 30;  // Or a slow leader would never meet a rival.
+    return grown_loss_ + 1 / (1 / most_for_the_unknown + 1 / (chance_of_a_hidden_loss * scale_));
+  }
+
   double weight() const { return weight_; }
   double gain() const { return gain_ / weight_; }  ///< On each later call, since it serves only if it is faster.
   double time() const { return time_ / weight_; }
@@ -32,6 +48,8 @@ class Estimate {
   double weight_ = 0;
   double gain_ = 0;
   double time_ = 0;
+  double scale_ = HUGE_VAL;
+  double grown_loss_ = 0;
 };
 
 /// The estimates of a shape's entrants, from other shapes: the more alike, the more they count.
@@ -49,10 +67,11 @@ class Estimates {
     std::ranges::sort(places_);
     double const dimensions = std::max(std::sqrt(static_cast<double>(fields.size())), 1.0);
     for (std::size_t i = 0; i < others.size(); ++i) {
-      if (i == shape.distances.size())
-        shape.distances.push_back(
-            static_cast<float>(shape_distance(fields, shape.words(), others[i]->words()) / dimensions));
-      if (others[i].get() != &shape) learn_from(*others[i], shape.distances[i]);
+      if (auto const words = others[i]->words(); i == shape.relations.size()) {
+        shape.relations.push_back({static_cast<float>(shape_distance(fields, words, shape.words()) / dimensions),
+                                   static_cast<float>(shape_growth(fields, words, shape.words()))});
+      }
+      if (others[i].get() != &shape) learn_from(*others[i], shape.relations[i]);
     }
   }
 
@@ -76,7 +95,7 @@ class Estimates {
     estimates_[place].add(1.4 + 0.3 * (worst - 1), guess_weight * (1 - hope));
   }
 
-  void learn_from(ShapeRace const& other, double distance) {
+  void learn_from(ShapeRace const& other, ShapeRace::Relation relation) {
     double like_leader_us = HUGE_VAL;  // The best there of what this shape has tried.
     double least_scale = HUGE_VAL;
     double most_scale = 0;
@@ -89,12 +108,14 @@ class Estimates {
     }
     if (like_leader_us == HUGE_VAL) return;
     // Shapes also differ as far as they disagree on the candidates that both have timed.
-    double const apart = 1 + 0.45 * distance + 0.2 * (most_scale / least_scale - 1);
+    double const apart = 1 + 0.45 * relation.distance + 0.2 * (most_scale / least_scale - 1);
     // The launch's own time hides a small shape's losses.
     double const stretch = std::clamp(std::sqrt(shape_.leader_us() / like_leader_us), 1.0, 3.5);
     for (auto const& [candidate, time_us] : other.times()) {
-      if (auto const place = place_of(candidate); place != absent)
-        estimates_[place].add(time_us / like_leader_us, 2 / (apart * apart * apart), stretch);
+      auto const place = place_of(candidate);
+      if (place == absent) continue;
+      estimates_[place].add(time_us / like_leader_us, 2 / (apart * apart * apart), stretch);
+      estimates_[place].extrapolate(time_us / like_leader_us, relation.growth * like_leader_us / shape_.leader_us());
     }
   }
 

@@ -137,11 +137,14 @@ class Explorer {
     auto const tried = static_cast<double>(shape.times().size());
     double const gain = estimate.gain() + 0.04 / (tried * tried * tried);
     // What a cheap shape teaches the costly ones is worth an average call.
-    double const lesson = total_us_ / static_cast<double>(calls_) / shape.leader_us() / (1 + estimate.weight());
+    double const average_call = total_us_ / static_cast<double>(calls_) / shape.leader_us();
+    double const lesson = average_call / (1 + estimate.weight());
+    // A launch cannot be stopped, so the cheap shapes take the risks.
+    double const risk = estimate.risk() * std::clamp((1 / average_call - 1) / 4, 0.0, 1.0);
     // A check adds the whole launch to the call, and copies that take about as long.
     double const cost = entrant.state == Entrant::State::checked ? std::max(estimate.time() - 1, least_cost)
                                                                  : estimate.time() + std::min(estimate.time(), 1.0);
-    return {entrant.candidate, gain * calls_to_come(shape) + lesson, cost};
+    return {entrant.candidate, gain * calls_to_come(shape) + lesson, cost + risk};
   }
 
   /// However slow the sample was, it is repeated once that costs a hundredth of the shape's calls.

@@ -29,12 +29,18 @@ class ShapeRace {
         leader_(trusted),
         is_checked_(is_checked) {}
 
+  /// To a shape that estimates learn from.
+  struct Relation {
+    float distance;
+    float growth;
+  };
+
   std::uint64_t calls = 0;
   std::uint64_t next_plan = 0;  ///< The call at which the untried candidates are weighed again.
   int in_flight = 0;
   bool is_decided = false;
-  bool is_blank = false;         ///< The latest check proved nothing.
-  std::vector<float> distances;  ///< To the shapes that forecasts learn from.
+  bool is_blank = false;  ///< The latest check proved nothing.
+  std::vector<Relation> relations;
 
   Words words() const { return words_; }
   std::vector<Entrant> const& entrants() const { return entrants_; }
