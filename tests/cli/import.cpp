@@ -208,6 +208,30 @@ TEST_CASE("a column that tells rows of one shape apart must be named") {
              test::contains("gfx942,m=1,id=6,,,ok,30,") && test::contains("gfx950,m=1,id=6,,,ok,8,"));
 }
 
+TEST_CASE("a further result becomes neither a field nor a parameter") {
+  test::TemporaryFolder const folder;
+  auto const output = folder.path("t.csv");
+  auto const csv = folder.write("in.csv", "m,candidate,time_us,TFLOPS\n1,a,30,1.5\n1,b,8,5.5\n");
+  auto const space = folder.write("space.csv", "block,time_us,deviation_us,status\n64,30,2,ok\n");
+  test::fail(1, "'TFLOPS' looks like a further result", {"import", csv, "-o", output});
+  test::fail(1, "'deviation_us' looks like a further result", {"import", space, "-o", output});
+  succeed({"import", csv, "--ignore", "tflops", "-o", output});
+  CHECK_THAT(folder.read("t.csv"), test::contains(",m=1,b,"));
+}
+
+TEST_CASE("a page or a header replaces an earlier one, and no file of another kind") {
+  test::TemporaryFolder const folder;
+  auto const table = folder.path("t.csv");
+  std::string const times = "m,candidate,time_us\n1,a,30\n1,b,8\n2,a,3\n2,b,8\n";
+  succeed({"import", folder.write("in.csv", times), "-o", table});
+  for (std::string const command : {"report", "embed"}) {
+    test::fail(1, "would replace this file of another kind", {command, table, "-o", folder.path("in.csv")});
+    for (int run = 0; run < 2; ++run) succeed({command, table, "-o", folder.path(command)});
+  }
+  CHECK(folder.read("in.csv") == times);
+  test::fail(2, "has no candidate 'c'", {"rank", table, folder.write("w.csv", "m\n1\n"), "--candidate", "c"});
+}
+
 TEST_CASE("every option is obeyed or refused") {
   std::string const times = "n,candidate,time_us\n1,a,2\n";
   std::string const log = "hipblaslt-bench -m 1 -n 2 -k 3\n";

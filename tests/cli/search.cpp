@@ -87,8 +87,24 @@ TEST_CASE("a search for a set spends its budget and no more, drops poor configur
   CHECK((spent > 46 && spent <= 50));
   CHECK(read.table.rows().size() < compiled.size() * 24 * 2 / 3);
 
+  // A second run pays for nothing twice, so it has the time to race every shape again.
+  CHECK_THAT(tune("t.csv", {"--keep", "3"}), !test::contains("budget ran out"));
+  CHECK_THAT(tune("short.csv", {"--keep", "3", "--evaluations", "3"}), test::contains("too few to tell"));
+
   auto const profile = folder.write("calls.csv", "n,calls\n2,100000\n12,1\n24,1\n");
   CHECK_THAT(tune("u.csv", {"--keep", "1", "--profile", profile}), test::contains("to keep are\n  x=2;y=7\n"));
+}
+
+TEST_CASE("a replay does not clear a wrong result, even by force") {
+  test::TemporaryFolder const folder;
+  auto const output = folder.path("t.csv");
+  auto const replay = [&](std::string const& second) {
+    auto const times = folder.write("times.csv", "n,candidate,time_us,status\n1,a,5,ok\n1,b," + second + "\n");
+    return test::command({"tune", "--replay", times, "--force", "-o", output}).status;
+  };
+  CHECK(replay(",wrong") == 1);
+  CHECK(replay("1,ok") == 1);
+  CHECK_THAT(folder.read("t.csv"), test::contains("n=1,b,,,wrong"));
 }
 
 TEST_CASE("an option that cannot be obeyed is refused") {

@@ -44,6 +44,8 @@ void print_search(std::ostream& out, SearchSummary const& search) {
     bool const is_improving = *search.late_gain >= clear_gain;
     out << ". The search was " << (is_improving ? "still" : "no longer") << " improving: its last third gained "
         << format_fixed(std::max(*search.late_gain - 1, 0.0) * 100, 1) << "% on those";
+  } else if (search.tried < search.configurations) {
+    out << ". This run tried too few to tell how far the search has come";
   }
   out << ".\n";
 }

@@ -68,6 +68,8 @@ void rank_workloads(Context const& context, Table const& table, RankRequest cons
   auto const subject = find_subject(context, table, request.operation, request.device, wants_to_borrow(request.borrow));
   auto info = *subject.operation;
   check_can_be_met(request.requirements, info);
+  if (auto const named = request.requirements.candidate; !named.empty() && info.find(named) == no_candidate)
+    throw UsageError{concat(info.name, " has no candidate ", in_quotes(named))};
   auto const lines = read_workload_lines(context, request.workloads, info.fields);
   std::vector<Field> fields{info.fields.begin(), info.fields.end()};
   if (info.imported) admit_reals(fields, lines);

@@ -74,10 +74,10 @@ class SmoothModel {
     return start_ != nullptr ? start_->costs(workload, candidates_) : std::vector<float>(candidates_.size());
   }
 
-  /// The additive model is crude, so it counts for less than a third, and for nothing beside a trusted starting point.
+  /// The additive model is crude, so it counts for half, and for nothing beside a trusted starting point.
   std::vector<float> additive_costs(Words observed) const {
     auto costs = additive_.costs(AdditiveTimes::terms_of(inputs_.sizes(observed)));
-    for (auto& cost : costs) cost *= 0.3F * (1 - trust_.start);
+    for (auto& cost : costs) cost *= 0.5F * (1 - trust_.start);
     return costs;
   }
 

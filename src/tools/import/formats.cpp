@@ -38,9 +38,7 @@ bool has_token_key(ImportSource const& source) {
 bool has_shapes_header(ImportSource const& source) {
   auto const is_result = [](std::string const& column) {
     auto const name = in_lower_case(column);
-    auto const has = [&](std::string_view part) { return name.find(part) != name.npos; };
-    bool const ends_in_unit = name != "s" && microseconds_in(name.substr(name.rfind('_') + 1)) != 0;
-    return ends_in_unit || has("time") || has("latency") || has("duration") || has("flops") || has("candidate");
+    return names_a_result(name) || name.find("time") != name.npos || name.find("candidate") != name.npos;
   };
   if (!source.request.time_column.empty()) return false;
   auto header = plain_header(source.text);
@@ -124,6 +122,13 @@ double microseconds_in(std::string_view unit) {
   if (name == "ms" || name.starts_with("mil")) return 1e3;  // Kernel Tuner writes "miliseconds".
   if (name == "s" || name.starts_with("second")) return 1e6;
   return 0;
+}
+
+bool names_a_result(std::string_view column) {
+  auto const name = in_lower_case(column);
+  auto const has = [&](std::string_view part) { return name.find(part) != name.npos; };
+  bool const ends_in_unit = name != "s" && microseconds_in(name.substr(name.rfind('_') + 1)) != 0;
+  return ends_in_unit || has("latency") || has("duration") || has("flops") || has("gbps") || has("gb/s");
 }
 
 }  // namespace jarnevon::tools

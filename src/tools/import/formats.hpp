@@ -65,6 +65,9 @@ inline std::string without_gz(std::string const& path) {
 /// 0 if it is no unit of time.
 double microseconds_in(std::string_view unit);
 
+/// Whether a column is called as measurements are, such as "tflops" or "deviation_us".
+bool names_a_result(std::string_view column);
+
 FileContents read_kernel_tuner_cache(ImportSource const& source);
 FileContents read_t4_results(ImportSource const& source);
 FileContents read_wisdom(ImportSource const& source);

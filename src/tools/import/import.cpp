@@ -190,6 +190,10 @@ Table open_timings(Context const& context, std::string const& path) {
 }
 
 std::size_t add_imported_rows(Table& table, Table const& rows) {
+  if (table.rows().empty()) {
+    table = spelled_like({}, rows);
+    return 0;
+  }
   auto const before = table;
   add_measurements(table, spelled_like(before, rows));
   auto const has_changed = [&](Row const& old) {
@@ -204,13 +208,7 @@ std::size_t add_imported_rows(Table& table, Table const& rows) {
 void save_imported(Context const& context, std::string const& path, Imported const& imported) {
   if (imported.rows.rows().empty()) return or_throw(accumulate_profile(path, imported.profile));
   std::size_t changed = 0;
-  save_table(context, path, [&](Table& table) {
-    if (table.rows().empty()) {
-      table = spelled_like({}, imported.rows);
-    } else {
-      changed = add_imported_rows(table, imported.rows);
-    }
-  });
+  save_table(context, path, [&](Table& table) { changed = add_imported_rows(table, imported.rows); });
   if (changed > 0) context.notice(concat(path, ": ", std::to_string(changed), " older results are replaced"));
 }
 

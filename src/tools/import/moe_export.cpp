@@ -247,7 +247,7 @@ std::vector<std::string> export_moe_configs(Context const& context, Table const&
   std::filesystem::create_directories(request.folder, failure);
   if (failure) throw InputError{located(request.folder, 0, failure.message())};
   std::vector<std::string> paths;
-  for (auto const& [path, text] : texts) write_text(paths.emplace_back(path), text);
+  for (auto const& [path, text] : texts) or_throw(FileUpdate{paths.emplace_back(path)}.commit(text));
   return paths;
 }
 

@@ -53,6 +53,11 @@ struct CsvLayout {
       if (name.empty() || is_among(name, request.workload_columns)) continue;
       bool const is_named = equal_ignoring_case(name, time) || is_among(name, request.ignored) ||
                             is_among(name, request.device_columns) || is_among(name, candidate);
+      if (!is_named && names_a_result(name) && (has_parameters || request.workload_columns.empty())) {
+        throw source.error(
+            0, concat("the column ", in_quotes(name), " looks like a further result; add it to --ignore, or name ",
+                      has_parameters ? "--candidate-columns" : "--workload-columns"));
+      }
       if (!is_named && equal_ignoring_case(name, "status")) {
         has_status = true;
       } else if (!is_named && has_parameters) {

@@ -18,6 +18,10 @@ std::string read_text(std::string const& path) {
 void write_text(std::string const& path, std::string const& text) {
   FileUpdate update{path};
   check_outputs({{path}}, {});
+  auto const opening = text.substr(0, std::string_view{"<!DOCTYPE html"}.size());
+  if (auto const present = start_of_file(path); !present.empty() && !present.starts_with(opening))
+    throw InputError{
+        located(path, 0, "the output would replace this file of another kind; delete it, or name another")};
   or_throw(update.commit(text));
 }
 

@@ -13,7 +13,7 @@ namespace jarnevon::tools {
 /// The text of a file.
 std::string read_text(std::string const& path);
 
-/// Replaces a file atomically, unless it is a table or a profile.
+/// Writes a page, a header or the like, atomically. It replaces only a file that begins as `text` does.
 void write_text(std::string const& path, std::string const& text);
 
 enum class OnMalformed : std::uint8_t {

@@ -29,11 +29,17 @@ inline bool is_same_file(std::string const& left, std::string const& right) {
                                same(folder_of(one) + ".", folder_of(other) + "."));
 }
 
-/// What a file holds, judged by its header.
-inline FileKind kind_of_file(std::string const& path) {
-  if (FileStatus status{}; stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return FileKind::other;
+/// Empty unless it is a regular file.
+inline std::string start_of_file(std::string const& path) {
+  if (FileStatus status{}; stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return "";
   std::string start(std::size_t{1} << 16, '\0');
   start.resize(std::ifstream{path, std::ios::binary}.read(start.data(), std::ssize(start)).gcount());
+  return start;
+}
+
+/// What a file holds, judged by its header.
+inline FileKind kind_of_file(std::string const& path) {
+  auto const start = start_of_file(path);
   auto const has_column = [&](std::string_view name) {
     CsvReader csv{start, {"schema_version", "kind", name}};
     csv.next();

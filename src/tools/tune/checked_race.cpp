@@ -99,7 +99,7 @@ class CheckedRace {
 
   /// A check that launches nothing must not count as a sign that the machine works.
   bool passes_check(int candidate, int times = 1) {
-    return !options_.checks_launch || passes(candidate, [&] { check(candidate, times); });
+    return !trial_.checks_results() || passes(candidate, [&] { check(candidate, times); });
   }
 
   void remove(int candidate) {
@@ -161,7 +161,7 @@ class CheckedRace {
       if (!is_suspect && others.size() < most_probes) others.push_back(entry.first);
     }
     auto const works = [&](int other) {
-      return options_.checks_launch ? passes_check(other) : passes(other, [&] { time_us(other, 1); });
+      return trial_.checks_results() ? passes_check(other) : passes(other, [&] { time_us(other, 1); });
     };
     return std::ranges::any_of(others, works) || qualify_a_reserve();
   }

@@ -18,7 +18,6 @@ struct RaceOptions {
   std::optional<int> timed_launches = {};  ///< For every candidate. Without it, each gets as many as the outcome needs.
   int incumbent = no_candidate;            ///< The table's present winner.
   std::uint64_t seed = 1;
-  bool checks_launch = true;                  ///< False if the trial's `verify` does nothing.
   bool first_look = false;                    ///< Stop once each candidate has been checked and timed once.
   std::map<int, double> provisional_us = {};  ///< Candidates that have been checked and timed once.
   std::vector<int> reserves = {};             ///< Further candidates, which can show that the machine works.

@@ -120,6 +120,7 @@ void ShapeTuner::read_rows() {
 
 bool ShapeTuner::counts(Row const& row) const {
   auto const& request = session_.request;
+  if (row.status == RowStatus::wrong && !request.replay.empty()) return true;  // A replay runs nothing to disprove it.
   auto const needed = session_.runner.checks_results() ? RowStatus::ok : RowStatus::unchecked;
   return evidence_of(row.status) >= evidence_of(needed) && !row.doubtful && !request.force &&
          !(request.refresh && rows_.is_aged(row)) && timeout_of(row) >= session_.runner.timeout_s();
@@ -182,7 +183,6 @@ RaceOptions ShapeTuner::race_options(std::span<int const> entrants) {
                       .timed_launches = request.iters,
                       .incumbent = incumbent_,
                       .seed = hash_text(rows_.workload) + scramble(request.seed),
-                      .checks_launch = session_.runner.checks_results(),
                       .out_of_time = [this] { return session_.budget.passed(); }};
   options.recovered = [this](Measurement const& failure) {
     session_.tally.add_failure(job_, failure, "failed once, but not in a fresh worker");

@@ -99,6 +99,8 @@ TuneResult tune_replay(Context const& context, TuneRequest const& request, Shape
     if (!request.costs.empty())
       std::tie(options.compile_s, options.evaluation_s) = std::pair{request.costs[0], request.costs[1]};
     Replay runner{table, group, *tunable.operation, options};
+    if (!request.force)
+      runner.resume(output.table.rows_of(group_of(*tunable.operation, group.device)), *tunable.operation);
     Session session{context, request, runner, output, others, tally, options.budget};
     tune_jobs(session, std::move(jobs));
   }

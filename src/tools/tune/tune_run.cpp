@@ -25,7 +25,7 @@ namespace {
 constexpr std::size_t small_space = 128;
 constexpr std::size_t default_evaluations = 100;
 constexpr std::size_t default_shapes = 64;
-constexpr std::size_t most_searched_shapes = 64;
+constexpr std::size_t most_searched_shapes = 128;
 
 using Jobs = std::span<TuneJob const* const>;
 

@@ -75,6 +75,9 @@ class Trial {
   /// Runs a candidate once, and says what is wrong with its result; empty if nothing is.
   virtual std::string verify(int candidate) = 0;
 
+  /// False if `verify` only pretends, so that times are stored as `unchecked`.
+  virtual bool checks_results() const { return true; }
+
   /// The mean over `launches` launches.
   virtual double time_us(int candidate, int launches) = 0;
 

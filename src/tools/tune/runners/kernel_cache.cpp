@@ -150,7 +150,7 @@ void KernelCache::launch(Job& job) {
     source += ")\n";
   }
   job.stem = concat(scratch_.path, "/", std::to_string(++launched_));
-  write_text(job.stem + ".cpp", source);
+  or_throw(FileUpdate{job.stem + ".cpp"}.commit(source));
   auto words = command_with({"-shared", job.stem + ".cpp", "-o", job.stem + ".so"});
   // With a runtime of its own, the kernel would see neither the tuner's streams and device nor its last error.
   if (is_nvcc_) words.insert(words.end(), {"-cudart", "none"});

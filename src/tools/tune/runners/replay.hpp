@@ -47,6 +47,16 @@ class Replay final : public Runner {
     });
   }
 
+  /// What an earlier run has compiled and evaluated is not charged for again.
+  void resume(std::span<Row const> earlier, OperationInfo const& operation) {
+    for (auto const& row : earlier) {
+      int const candidate = operation.find(row.candidate);
+      compiled_.insert(candidate);
+      if (auto const shape = shapes_.find(row.workload); shape != shapes_.end())
+        shape->second.evaluated.insert(candidate);
+    }
+  }
+
   std::string device_name() const override { return device_; }
   bool offers(std::string_view workload, int candidate) const override {
     return shapes_.at(workload).rows.contains(candidate);

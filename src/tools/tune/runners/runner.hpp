@@ -31,9 +31,6 @@ class Runner : public Trial {
   /// Makes this the trial of a problem. It throws `InputError` if the operation declines.
   virtual void prepare(Tunable const& tunable, Problem problem) = 0;
 
-  /// False if `verify` only pretends, so that times are stored as `unchecked`.
-  virtual bool checks_results() const { return true; }
-
   /// Whether the candidate exists here for the problem whose workload is spelled so.
   virtual bool offers(std::string_view /*workload*/, int /*candidate*/) const { return true; }
 

@@ -135,7 +135,7 @@ class Explorer {
   Bet first_look(ShapeRace const& shape, Entrant const& entrant, Estimate const& estimate) const {
     // Nothing shows that a leader without rivals is not a hundred times too slow.
     auto const tried = static_cast<double>(shape.times().size());
-    double const gain = estimate.gain() + 0.04 / (tried * tried * tried);
+    double const gain = estimate.gain() + 0.2 / (tried * tried * tried);
     // What a cheap shape teaches the costly ones is worth an average call.
     double const average_call = total_us_ / static_cast<double>(calls_) / shape.leader_us();
     double const lesson = average_call / (1 + estimate.weight());
