@@ -14,7 +14,7 @@ function(jarnevon_use)
   endforeach()
 endfunction()
 
-# The same for one component, or for `tools`, which only this project's own programs link.
+# The same for one component.
 function(_jarnevon_define component)
   if(TARGET jarnevon::${component})
     return()
