@@ -38,6 +38,13 @@ if(JARNEVON_BACKEND STREQUAL "hip" AND NOT CMAKE_HIP_COMPILER_LOADED)
   add_link_options(${jarnevon_offload_flags})
 endif()
 
+# For programs that take longer to compile than to run. Only GPU code is worth optimising there.
+# GCC compiles as fast with -Og as with -O0, because it has less code to emit, but then misjudges what is initialised.
+set(jarnevon_quick_build $<$<COMPILE_LANGUAGE:CXX>:-O0> "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Og$<SEMICOLON>-Wno-maybe-uninitialized>")
+if(JARNEVON_BACKEND STREQUAL "hip" AND NOT CMAKE_HIP_COMPILER_LOADED)
+  list(APPEND jarnevon_quick_build "SHELL:-Xarch_device -O3")
+endif()
+
 set(jarnevon_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX,HIP>:${jarnevon_warnings}>")
 if(JARNEVON_WERROR)

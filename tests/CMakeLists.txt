@@ -1,6 +1,7 @@
 option(JARNEVON_KERNEL_TESTS_ONLY "Leave out the tests that are the same for every backend" OFF)
 option(JARNEVON_SIMULATOR "With the hip preset and gfx90a among GPU_TARGETS, build the simulator and its tests" OFF)
 
+add_compile_options(${jarnevon_quick_build})
 find_package(Catch2 REQUIRED)
 include(support/add_test.cmake)
 

@@ -1,6 +1,6 @@
 add_executable(bench_gpu main.cpp)
 target_link_libraries(bench_gpu PRIVATE jarnevon_builtin jarnevon::tools)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # It only waits for kernels.
+target_compile_options(bench_gpu PRIVATE ${jarnevon_quick_build})  # It only waits for kernels.
 
 function(jarnevon_add_baseline operation library)
   if(TARGET ${library})

@@ -1,6 +1,6 @@
 if(JARNEVON_BUILD_BENCHMARKS)
-  jarnevon_add_test(bench_comparison SOURCES comparison.cpp LIBRARIES jarnevon_builtin)
-  target_include_directories(test_bench_comparison PRIVATE "${PROJECT_SOURCE_DIR}/bench")
+  jarnevon_add_test(bench_comparison PROGRAM ops SOURCES comparison.cpp LIBRARIES jarnevon_builtin)
+  target_include_directories(test_ops PRIVATE "${PROJECT_SOURCE_DIR}/bench")
   jarnevon_add_script_test(bench_gpu bench_gpu.sh "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
   # A folder to carry to a machine that has only the GPU vendor's software.

@@ -11,7 +11,7 @@ endif()
 find_package(nlohmann_json CONFIG REQUIRED)
 # A target of its own, so that the other sources stay plain C++: in HIP mode, the JSON library crashes clang 15.
 add_library(jarnevon_dry_run STATIC)
-target_link_libraries(jarnevon_dry_run PRIVATE jarnevon_test_main)
+target_link_libraries(jarnevon_dry_run PRIVATE jarnevon_test_support)
 jarnevon_kernel_sources(jarnevon_dry_run dry_run.cpp)
 jarnevon_add_test(metadata SOURCES code_objects.cpp metadata.cpp
                   LIBRARIES jarnevon_builtin jarnevon_dry_run nlohmann_json::nlohmann_json)

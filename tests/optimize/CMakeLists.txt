@@ -1,1 +1,2 @@
-jarnevon_add_test(schedule OPTIMIZED SOURCES cbc.cpp schedule.cpp KERNEL_SOURCES ../graph/runner.cpp LIBRARIES jarnevon::optimize)
+jarnevon_add_test(schedule PROGRAM planning SOURCES cbc.cpp schedule.cpp KERNEL_SOURCES ../graph/runner.cpp
+                  LIBRARIES jarnevon::optimize)

@@ -7,8 +7,8 @@ endforeach()
 add_executable(test_attention EXCLUDE_FROM_ALL)
 jarnevon_kernel_sources(test_attention attention.cpp)
 target_include_directories(test_attention PRIVATE "${PROJECT_SOURCE_DIR}/examples")
-target_compile_options(test_attention PRIVATE $<$<COMPILE_LANGUAGE:CXX,HIP>:-Wno-conversion -O0>)
-target_link_libraries(test_attention PRIVATE attention jarnevon_test_main)
+target_compile_options(test_attention PRIVATE $<$<COMPILE_LANGUAGE:CXX,HIP>:-Wno-conversion>)
+target_link_libraries(test_attention PRIVATE attention jarnevon_test_support)
 add_test(NAME example.tuned_builds COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" -t test_attention transpose)
 set_tests_properties(example.tuned_builds PROPERTIES FIXTURES_SETUP tuned_examples COST 1000)
 set_tests_properties(example.06_attention example.07_search PROPERTIES FIXTURES_REQUIRED tuned_examples)
@@ -83,23 +83,17 @@ endif()
 jarnevon_add_script_test(package.rocm rocm.sh "${CMAKE_CXX_COMPILER}")
 
 add_executable(write_sweep write_sweep.cpp)
-target_link_libraries(write_sweep PRIVATE jarnevon_test_main jarnevon::tools)
-target_compile_options(write_sweep PRIVATE -O0)
+target_link_libraries(write_sweep PRIVATE jarnevon_test_support jarnevon::tools)
 add_custom_command(OUTPUT sweep.csv COMMAND write_sweep sweep.csv DEPENDS write_sweep)
 
-jarnevon_add_test(package LIBRARIES jarnevon::hip_on_cpu jarnevon::tools ${CMAKE_DL_LIBS} SOURCES
-  ../kernel.cpp
-  ../table/kept_in.cpp
-  ../tools/fingerprint/fingerprint.cpp
-  ../tools/tune/kernel_cache.cpp
-  embedded.cpp
-  shared_objects.cpp
-  ../core/split.cpp
-)
-jarnevon_add_table(test_package NAME tables::sweep TABLE "${CMAKE_CURRENT_BINARY_DIR}/sweep.csv")
-jarnevon_add_table(test_package NAME tables::hostile TABLE hostile.csv)
-target_compile_definitions(test_package PRIVATE SWEEP_TABLE="${CMAKE_CURRENT_BINARY_DIR}/sweep.csv"
-                                                PLUGIN_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+jarnevon_add_test(embedded PROGRAM tools SOURCES embedded.cpp LIBRARIES jarnevon::tools)
+jarnevon_add_table(test_tools NAME tables::sweep TABLE "${CMAKE_CURRENT_BINARY_DIR}/sweep.csv")
+jarnevon_add_table(test_tools NAME tables::hostile TABLE hostile.csv)
+target_compile_definitions(test_tools PRIVATE SWEEP_TABLE="${CMAKE_CURRENT_BINARY_DIR}/sweep.csv")
+
+jarnevon_add_test(package PROGRAM library LIBRARIES jarnevon::hip_on_cpu
+                  SOURCES ../core/split.cpp ../kernel.cpp ../table/kept_in.cpp shared_objects.cpp)
+target_compile_definitions(test_library PRIVATE PLUGIN_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 jarnevon_add_script_test(package.hostile_paths hostile_paths.sh $<TARGET_FILE:jarnevon_embed> $<TARGET_FILE:02_tune>)
 
 # Without optimisation nothing is inlined, so every function is a symbol that could be mixed up.
@@ -116,7 +110,7 @@ measured,copy,host-cu4-wave64,n=100,tile;size=${fastest},1,made-up,ok,1,1,1\n")
   if(component STREQUAL "core")
     target_compile_options(plugin_${name} PRIVATE -UJARNEVON_COMPILED)  # A table brings it, and these stay header-only.
   endif()
-  add_dependencies(test_package plugin_${name})
+  add_dependencies(test_library plugin_${name})
 endfunction()
 add_plugin(first core default 1,2,4 2)
 add_plugin(second core default 2,8,16,32 16)
@@ -124,10 +118,10 @@ add_plugin(hidden core hidden 1,2,4 1)
 add_plugin(compiled compiled default 8,16 8)
 
 set(row_sum "${PROJECT_SOURCE_DIR}/examples/02_tune")
-jarnevon_add_table(test_package TABLE "${row_sum}/tuned.csv" TUNER 02_tune KEEP 2 NAME few_row_sums)
+jarnevon_add_table(test_library TABLE "${row_sum}/tuned.csv" TUNER 02_tune KEEP 2 NAME few_row_sums)
 add_library(measured_in_build INTERFACE)
 jarnevon_add_table(measured_in_build TUNER 02_tune SHAPES two_shapes.csv TUNE_OPTIONS --top 2 FIT TABLE_VARIABLE measured)
-add_dependencies(test_package measured_in_build)
+add_dependencies(test_library measured_in_build)
 jarnevon_add_coverage_test(package.covered TUNER 02_tune TABLE "${measured}" SHAPES two_shapes.csv)
 jarnevon_add_coverage_test(package.uncovered TUNER 02_tune TABLE "${measured}" SHAPES "${row_sum}/shapes.csv")
 set_tests_properties(package.uncovered PROPERTIES PASS_REGULAR_EXPRESSION "columns=1000.* has no valid row.*uncovered=1")

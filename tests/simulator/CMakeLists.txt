@@ -40,4 +40,5 @@ add_dependencies(test_simulator jarnevon_simulator)
 jarnevon_add_script_test(simulator.first_day first_day.sh "${simulate}" $<TARGET_FILE:jarnevon>)
 jarnevon_add_script_test(simulator.matrix.data matrix.sh "${simulate}" $<TARGET_FILE:jarnevon>)
 jarnevon_add_script_test(simulator.planted planted.sh "${simulate}" "${CMAKE_CXX_COMPILER}" "${PROJECT_SOURCE_DIR}"
-                         ${Catch2_VERSION_MAJOR} $<TARGET_FILE:jarnevon_test_main>)
+                         ${Catch2_VERSION_MAJOR} $<TARGET_FILE:jarnevon_test_support>
+                         $<TARGET_FILE:Catch2::Catch2WithMain>)

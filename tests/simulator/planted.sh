@@ -1,5 +1,5 @@
 #!/bin/bash
-# planted.sh SIMULATE HIPCC ROOT CATCH_MAJOR LIBRARY: faults that are planted in the GPU backend make its tests fail.
+# planted.sh SIMULATE HIPCC ROOT CATCH_MAJOR LIBRARY...: faults that are planted in the GPU backend make its tests fail.
 . "$(dirname "$0")/../support/script.sh"
 simulate=$1
 hipcc=$2

@@ -1,8 +1,6 @@
-#if JARNEVON_CATCH_MAJOR >= 3
-#include <catch2/catch_session.hpp>
-#else
-#define CATCH_CONFIG_RUNNER
-#endif
+#include "support/catch.hpp"
+
+#include <unistd.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -12,20 +10,21 @@
 #include <set>
 #include <stdexcept>
 
-#include "support/catch.hpp"
-
 namespace test {
 namespace {
 
-std::set<std::string>& skip_reasons() {
-  static std::set<std::string> reasons;
-  return reasons;
+/// Catch2's own `main`, which comes compiled, knows no status for a run that skipped something.
+void exit_as_skipped(int status, void* /*argument*/) {
+  constexpr int skipped = 77;
+  if (status == EXIT_SUCCESS && std::cout.flush()) _exit(skipped);
 }
 
 }  // namespace
 
 void skip(std::string const& reason) {
-  if (skip_reasons().insert(reason).second) std::cout << "SKIPPED: " << reason << '\n';
+  static std::set<std::string> reasons;
+  if (reasons.empty()) on_exit(exit_as_skipped, nullptr);
+  if (reasons.insert(reason).second) std::cout << "SKIPPED: " << reason << '\n';
 }
 
 std::string data_path(std::string const& name) {
@@ -55,9 +54,3 @@ std::string TemporaryFolder::read(std::string const& name) const {
 }
 
 }  // namespace test
-
-int main(int argc, char** argv) {
-  constexpr int skipped = 77;
-  if (Catch::Session{}.run(argc, argv) != 0) return EXIT_FAILURE;
-  return test::skip_reasons().empty() ? EXIT_SUCCESS : skipped;
-}

@@ -1,4 +1,4 @@
-jarnevon_add_test(table SOURCES borrow.cpp file.cpp lookup.cpp write.cpp ../core/axes.cpp ../io/atomic_file.cpp ../profile/profile.cpp)
+jarnevon_add_test(table PROGRAM library SOURCES borrow.cpp file.cpp lookup.cpp write.cpp ../io/atomic_file.cpp ../profile/profile.cpp)
 
 # fuzz.sh builds this with libFuzzer. The target is here for the compilation database, which clang-tidy reads.
 add_library(fuzz_reader OBJECT EXCLUDE_FROM_ALL fuzz_reader.cpp)

@@ -1,7 +1,10 @@
-jarnevon_add_test(portfolio SOURCES prune/kernel_names.cpp prune/portfolio.cpp prune/portfolio_check.cpp LIBRARIES jarnevon::optimize)
+jarnevon_add_test(portfolio PROGRAM tools LIBRARIES jarnevon::optimize
+                  SOURCES prune/kernel_names.cpp prune/portfolio.cpp prune/portfolio_check.cpp)
 
-# The tests of the look-up's classes are in this program too, because they must fit some first.
-jarnevon_add_test(fit LIBRARIES jarnevon::tools SOURCES
+jarnevon_add_test(fingerprint PROGRAM tools SOURCES fingerprint/fingerprint.cpp tune/kernel_cache.cpp LIBRARIES jarnevon::tools)
+
+# The tests of the look-up's classes are here too, because they must fit some first.
+jarnevon_add_test(fit PROGRAM tools LIBRARIES jarnevon::tools SOURCES
   evaluate/evaluate.cpp
   fit/fit.cpp
   fit/forecast.cpp
@@ -20,6 +23,7 @@ add_custom_command(OUTPUT sweep_table.hpp sweep_fitted.csv DEPENDS jarnevon ../s
   COMMAND jarnevon fit "${CMAKE_CURRENT_SOURCE_DIR}/../support/sweep.csv" -o sweep_fitted.csv
   COMMAND jarnevon embed sweep_fitted.csv -o sweep_table.hpp --name sweep::embedded
 )
-target_sources(test_fit PRIVATE sweep_table.hpp)
-target_include_directories(test_fit PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_compile_definitions(test_fit PRIVATE SWEEP_FITTED="${CMAKE_CURRENT_BINARY_DIR}/sweep_fitted.csv")
+add_custom_target(sweep_table DEPENDS sweep_table.hpp)
+add_dependencies(test_tools sweep_table)
+target_include_directories(test_tools PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(test_tools PRIVATE SWEEP_FITTED="${CMAKE_CURRENT_BINARY_DIR}/sweep_fitted.csv")

@@ -1,4 +1,4 @@
-jarnevon_add_test(tune LIBRARIES jarnevon::tools SOURCES
+jarnevon_add_test(tune PROGRAM tools LIBRARIES jarnevon::tools SOURCES
   blame.cpp
   journal.cpp
   race.cpp
