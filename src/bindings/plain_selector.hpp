@@ -64,7 +64,7 @@ class PlainSelector {
     *std::copy(workload.begin(), workload.end(), words.begin()) = no_requirements;
     Words const key{words.data(), workload.size() + 1};
     auto const* const known = engine_->recall(key);
-    auto const best = known != nullptr ? *known : engine_->decide(key, {}, scratch);
+    auto const best = known != nullptr ? *known : engine_->decide(key, {workload, engine_->device()}, scratch);
     if (filter == nullptr) return best;
     // A filter may accept a favourite that had to be passed over without one.
     bool const is_favourite = best.source != Source::heuristic && best.passed_over_because == nullptr;

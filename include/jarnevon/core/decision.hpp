@@ -23,6 +23,12 @@ constexpr bool has_only(Space<Families...> const& /*space*/) {
   return (std::is_same_v<Strategy, typename Families::Strategy> && ...);
 }
 
+/// Member by member, so that GCC loads only those that a caller uses.
+JARNEVON_INLINE constexpr Choice copy_of(Choice const& choice) {
+  auto const& [index, source, invalidated, is_borrowed, score, bytes, reason, because, passed_over, evidence] = choice;
+  return {index, source, invalidated, is_borrowed, score, bytes, reason, because, passed_over, evidence};
+}
+
 template <class AnyDecision>
 constexpr Choice const& choice_of(AnyDecision const& decision) {
   return decision.choice_;
@@ -41,7 +47,7 @@ class [[nodiscard]] Decision {
   /// For the library. Users get decisions from `select` or a `Selector`.
   JARNEVON_INLINE constexpr Decision(detail::Choice const& choice, Workload const& workload, Device const& device,
                                      Requirements const& requirements)
-      : choice_(choice),
+      : choice_(detail::copy_of(choice)),
         workload_(workload),
         device_(device),
         max_workspace_bytes_(requirements.max_workspace_bytes),

@@ -41,10 +41,11 @@ class Selector {
   JARNEVON_INLINE Decision<Op, Edition> select(Workload const& workload, Requirements const& requirements = {}) const {
     auto const key = key_of(workload, requirements);
     // Through one pointer, a caller loads only those parts of a choice that it uses.
-    auto const* choice = engine_->recall(std::span{key});
+    auto const* choice = engine_->recall<detail::LookIn::first_slot>(std::span{key});
     Room room;  // NOLINT(*-member-init): a hit must not pay for clearing it.
     if (choice == nullptr) [[unlikely]] {
-      choice = decide(workload, requirements, room);
+      auto const& [bytes, determinism, id] = requirements;
+      choice = decide(workload, bytes, determinism, id.data(), id.size(), room);
     }
     return {*choice, workload, engine_->device(), requirements};
   }
@@ -74,10 +75,13 @@ class Selector {
     });
   }
 
-  // By value, so that the caller's arguments can stay in registers when there is a hit.
-  JARNEVON_NOINLINE detail::Choice const* decide(Workload workload, Requirements requirements, Room& room) const {
+  // By value and one by one, so that a hit writes nothing to memory, and a miss does not wait to read it back.
+  JARNEVON_NOINLINE detail::Choice const* decide(Workload workload, std::size_t bytes, Determinism determinism, char const* id, std::size_t id_size, Room& room) const {
+    auto const key = key_of(workload, {bytes, determinism, {id, id_size}});
+    if (auto const* const known = engine_->recall(std::span{key})) return known;
     Scratch scratch;
-    return new (room.bytes) detail::Choice{engine_->decide(key_of(workload, requirements), requirements, scratch)};
+    detail::Query const query{{key.data(), key.size() - 1}, device(), {bytes, determinism, {id, id_size}}};
+    return new (room.bytes) detail::Choice{engine_->decide(key, query, scratch)};
   }
 
   detail::EngineHandle engine_;

@@ -12,7 +12,7 @@ namespace jarnevon {
 namespace detail {
 
 /// Changes with the layout of the packed types. A header that `jarnevon embed` wrote checks it.
-inline constexpr int packed_version = 3;
+inline constexpr int packed_version = 4;
 
 /// A candidate that gave a wrong result on a device from which `device` has learnt.
 struct Suspect {

@@ -6,7 +6,7 @@
 
 #include <jarnevon/core/detail/language.hpp>
 
-// Embedded tables hold the results of these functions: they must never change.
+// Stored tables hold the results of these functions: they must never change.
 namespace jarnevon::detail {
 
 /// Makes every bit of the result depend on every bit of `value`.

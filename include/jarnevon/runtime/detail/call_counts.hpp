@@ -7,7 +7,7 @@
 
 namespace jarnevon::detail {
 
-/// One selector's calls, counted by memo entry. Entry `Memo::none` counts those that found the memo full.
+/// One selector's calls, counted by memo entry. Entry 0 counts those that found the memo full.
 struct CallCounts {
   CallCounts(OperationInfo const& counted, Memo const& entries, std::uint32_t sampling_period)
       : operation(counted), memo(entries), period(sampling_period) {}
@@ -18,8 +18,10 @@ struct CallCounts {
   Counters calls{memo.capacity() + 1};
   ZeroedArray<std::uint64_t> taken{memo.capacity() + 1};
 
-  JARNEVON_NOINLINE void count(std::uint32_t entry) const {
-    if (period == 1 || is_sampled(period)) calls.add(entry, period);
+  /// It hands the choice back, so that a caller need not save it across the call.
+  JARNEVON_NOINLINE Choice const* count(Choice const* choice) const {
+    if (period == 1 || is_sampled(period)) calls.add(memo.entry_of(choice), period);
+    return choice;
   }
 
   /// The calls since the last `take`.

@@ -43,16 +43,15 @@ class JARNEVON_LOCAL Engine final : public EngineFront {
 
   int named(std::string_view id) const override { return lookup_.operation().find(id) + 2; }
 
-  Choice decide(Words key, Requirements const& requirements, Scratch scratch) override {
-    auto const choice = work_out(key, requirements, scratch);
-    auto const entry = memo_.add(key, choice);
-    if (entry == Memo::none) environment_.unmemoized.add(0, 1);
-    if (counts_ != nullptr) counts_->count(entry);
+  Choice decide(Words key, Query const& query, Scratch scratch) override {
+    auto const choice = work_out(query, scratch);
+    auto const* const copy = memo_.add(key, choice);
+    if (copy == nullptr) environment_.unmemoized.add(0, 1);
+    if (counts_ != nullptr) counts_->count(copy);
     return choice;
   }
 
-  Choice work_out(Words key, Requirements const& requirements, Scratch scratch) override {
-    Query const query{key.first(key.size() - 1), device_, requirements};
+  Choice work_out(Query const& query, Scratch scratch) override {
     auto const choice = lookup_.choose(query, scratch);
     if (!environment_.problems.is_full()) report(query, choice);
     return choice;
@@ -76,7 +75,7 @@ class JARNEVON_LOCAL Engine final : public EngineFront {
     key.push_back(requirements_word(requirements, requirements.candidate.empty() ? 0 : named(requirements.candidate)));
     if (auto const* const choice = recall(Words{key})) return *choice;
     std::vector<std::uint8_t> scratch(lookup_.operation().candidates().size());
-    return decide(key, requirements, scratch);
+    return decide(key, {workload, device_, requirements}, scratch);
   }
 
  private:

@@ -14,9 +14,9 @@ namespace jarnevon::detail {
 
 /// A call's requirements as one more word of its memo key. `named` is 0, or what `EngineFront::named` gave.
 constexpr Word requirements_word(Requirements const& requirements, int named) {
-  // No workspace comes near 2^42 bytes, so higher limits are all the same.
+  // No workspace comes near 2^42 bytes, so higher limits are all the same. The defaults give 0, which needs no hashing.
   auto const limit = std::min<std::uint64_t>(requirements.max_workspace_bytes, (std::uint64_t{1} << 42) - 1);
-  return static_cast<Word>(limit << 22 | static_cast<std::uint64_t>(named) << 2 |
+  return static_cast<Word>(~limit << 22 | static_cast<std::uint64_t>(named) << 2 |
                            static_cast<std::uint64_t>(requirements.determinism));
 }
 
@@ -30,29 +30,26 @@ class EngineFront {
   Device const& device() const { return device_; }
 
   /// The remembered choice, or null. `key` is the workload's words and then `requirements_word`.
-  template <std::size_t Extent>
+  template <LookIn Where = LookIn::all_slots, std::size_t Extent>
   JARNEVON_INLINE Choice const* recall(std::span<Word const, Extent> key) const {
-    auto const entry = memo_.find(key);
-    if (entry == Memo::none) [[unlikely]] {
-      return nullptr;
+    auto const* const choice = memo_.find<Where>(key);
+    if (choice != nullptr && counts_ != nullptr) [[unlikely]] {
+      return counts_->count(choice);
     }
-    if (counts_ != nullptr) [[unlikely]] {
-      counts_->count(entry);
-    }
-    return &memo_.choice(entry, key);
+    return choice;
   }
 
   /// A number for the candidate that a call names, known or not.
   virtual int named(std::string_view id) const = 0;
 
   /// Works a choice out, remembers it, and counts the call.
-  virtual Choice decide(Words key, Requirements const& requirements, Scratch scratch) = 0;
+  virtual Choice decide(Words key, Query const& query, Scratch scratch) = 0;
 
   // The same in steps, for a caller that may settle on another choice later.
-  virtual Choice work_out(Words key, Requirements const& requirements, Scratch scratch) = 0;
+  virtual Choice work_out(Query const& query, Scratch scratch) = 0;
   virtual void record(Words key) = 0;  ///< Counts a call that `recall` did not answer. It locks while recording is on.
   void remember(Words key, Choice const& choice) {
-    if (memo_.find(key) == Memo::none) memo_.add(key, choice);
+    if (memo_.find(key) == nullptr) memo_.add(key, choice);
   }
 
   virtual void rank(Query const& query, Scratch scratch, RankingSink& sink) const = 0;

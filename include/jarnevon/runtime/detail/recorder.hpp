@@ -81,7 +81,7 @@ class JARNEVON_LOCAL Recorder {
 
  private:
   JARNEVON_COLD void collect(CallCounts const& counts) {
-    lost_ += counts.take(Memo::none);
+    lost_ += counts.take(0);
     counts.memo.for_each([&](std::uint32_t entry, Words key) {
       if (auto const calls = counts.take(entry); calls > 0) note(counts.operation, key, calls);
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -84,7 +85,8 @@ struct JARNEVON_LOCAL Numbering {
     if constexpr (Family + 1 < family_count) {
       if (index >= size * settings) return locate<Family + 1>(index - size * settings, visit, earlier_kernels + size);
     }
-    return visit(family, index / settings, index % settings, earlier_kernels + index / settings);
+    auto const kernel = static_cast<std::uint16_t>(index) / settings;  // Every index fits, and the division is cheaper.
+    return visit(family, kernel, index - kernel * settings, earlier_kernels + kernel);
   }
 
   JARNEVON_INLINE static constexpr std::size_t kernel_of(std::size_t index) {

@@ -13,10 +13,12 @@ namespace jarnevon::detail {
 /// A table's classes, with their names mapped to today's operation by the rules that rows follow.
 class BoundClasses {
  public:
+  /// Only another device's classes are given a reason.
   constexpr BoundClasses(OperationInfo const& operation, PackedClasses const& packed, char const* reason = nullptr)
       : ranker_{packed.inputs, packed.forest},
         key_(bind_key(operation, packed)),
-        reason_(reason != nullptr ? reason : packed.reason) {
+        reason_(reason != nullptr ? reason : packed.reason),
+ is_foreign_(reason != nullptr) {
     for (std::size_t input = 0; input < packed.inputs.numbers + packed.inputs.symbolic; ++input) {
       auto const word = find_input(operation, packed.names[input]);
       if (word == input_count(operation)) return;
@@ -39,24 +41,27 @@ class BoundClasses {
     return std::find(candidate_at_.begin(), last, candidate) != last;
   }
 
-  /// Offers the candidates, best first, until `take(offer)` returns true. Returns false if the workload is out of
-  /// reach.
+  constexpr bool is_foreign() const { return is_foreign_; }
+
+  /// Whether the workload is near enough to those that were measured. It computes the `features` for `offer`.
+  JARNEVON_INLINE constexpr bool reaches(OperationInfo const& operation, Words words, Features& features) const {
+    return key_.admits(words) && ranker_.place(operation, words, features);
+  }
+
+  /// Offers the candidates, best first, until `take(offer, false)` returns true, and says whether it did.
   template <class Take>
-  JARNEVON_INLINE constexpr bool offer(OperationInfo const& operation, Words words, Take const& take) const {
-    Features features;  // NOLINT(*-member-init): clearing it would cost as much as filling it.
-    if (!key_.admits(words) || !ranker_.place(operation, words, features)) return false;
+  JARNEVON_INLINE constexpr bool offer(Features const& features, Take const& take) const {
     auto order = ranker_.order(features);
-    auto const evidence = ranker_.forest.evidence[order.first_leaf()];
     for (auto next = order.take(); next.cost != unranked_cost; next = order.take()) {
-      if (take(Choice{.index = candidate_at_[next.place],
-                      .source = Source::classes,
-                      .score = -next.cost,
-                      .reason = reason_,
-                      .evidence = evidence})) {
-        break;
-      }
+      Choice const offer{.index = candidate_at_[next.place],
+                         .source = Source::classes,
+                         .is_borrowed = is_foreign_,
+                         .score = -next.cost,
+                         .reason = reason_,
+                         .evidence = ranker_.forest.evidence[order.first_leaf()]};
+      if (take(offer, false)) return true;
     }
-    return true;
+    return false;
   }
 
  private:
@@ -81,6 +86,7 @@ class BoundClasses {
   std::array<int, max_class_candidates> candidate_at_ = {};
   std::ptrdiff_t ranked_ = 0;
   char const* reason_;
+  bool is_foreign_;
   bool valid_ = false;
 };
 

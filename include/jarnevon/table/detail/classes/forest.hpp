@@ -58,7 +58,11 @@ JARNEVON_INLINE constexpr ReachedLeaves reach_leaves(ClassForest const& forest, 
                                                      std::index_sequence<Tree...> /*trees*/) {
   Node const* const nodes = forest.nodes.data();
   std::array at{Tree...};
-  for (auto level = forest.depth; level != 0; --level) ((at[Tree] = child_of(nodes[at[Tree]], features)), ...);
+  // A leaf is its own child, so the first step needs no test.
+  auto levels = static_cast<int>(forest.depth);
+  do {
+    ((at[Tree] = child_of(nodes[at[Tree]], features)), ...);
+  } while (--levels > 0);
   return {at[0], {(forest.leaves.data() + costs_of(nodes[at[Tree]]))...}};
 }
 
@@ -81,13 +85,12 @@ class ClassOrder {
   };
 
   JARNEVON_INLINE constexpr Entry take() {
-    std::array<Key, candidate_block> least{};
-    for (std::size_t i = 0; i < candidate_block; ++i) least[i] = keys_[i];
-    for (std::size_t block = candidate_block; block < size_; block += candidate_block) {
-      for (std::size_t i = 0; i < candidate_block; ++i) least[i] = std::min(least[i], keys_[block + i]);
-    }
     Key best = last_key;
-    for (Key const key : least) best = std::min(best, key);
+    for (std::size_t block = 0; block < size_; block += candidate_block) {
+      Key least = last_key;
+      for (std::size_t i = 0; i < candidate_block; ++i) least = std::min(least, keys_[block + i]);
+      best = std::min(best, least);
+    }
     auto const key = static_cast<std::size_t>(best - first_key);
     keys_[key % max_class_candidates] = last_key;
     return {key % max_class_candidates, static_cast<int>(key / max_class_candidates)};

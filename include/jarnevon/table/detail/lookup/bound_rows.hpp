@@ -25,9 +25,9 @@ struct BoundRows {
 
   /// The group's problem for a workload, or `group->problems()`.
   constexpr std::size_t find(Words workload) const {
-    if (columns.is_prefix()) return group->find(workload.first(group->columns.size()));
     Word key[max_fields];
-    return columns.project(workload, key) ? group->find({key, group->columns.size()}) : group->problems();
+    if (!columns.is_prefix() && !columns.project(workload, key)) return group->problems();
+    return group->find({columns.is_prefix() ? workload.data() : key, group->columns.size()});
   }
 
   constexpr Rows rows_for(Words workload) const {
@@ -41,6 +41,7 @@ struct BoundRows {
   constexpr Choice offer(std::uint32_t row) const {
     return {.index = candidate(row),
             .source = Source::measured,
+            .is_borrowed = is_foreign,
             .score = -std::int64_t{group->row_times_ns[row]},
             .reason = reason,
             .passed_over_because = is_failure(group->status(row)) ? failed_reason : nullptr};

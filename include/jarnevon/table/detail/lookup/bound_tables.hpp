@@ -17,8 +17,6 @@
 
 namespace jarnevon::detail {
 
-enum class Whose : std::uint8_t { own, borrowed };
-
 /// The rows and classes that some tables hold for one operation on one device, in the order in which they serve.
 class BoundTables {
  public:
@@ -34,8 +32,6 @@ class BoundTables {
       bind(table, device, {});
       if (keys.shared() != device) bind(table, keys.shared(), {});
     }
-    own_groups_ = groups_.size();
-    own_classes_ = classes_.size();
     for (auto const lender : lenders_to(device, tables, borrow)) {
       for (auto const& table : tables) bind(table, lender, borrowed_from(lender));
     }
@@ -49,8 +45,6 @@ class BoundTables {
     for (std::size_t i = 0; i < workload.size(); ++i) rounded[i] = operation_->fields[i].keyed(workload[i]);
     return {rounded, workload.size()};
   }
-
-  constexpr bool borrows() const { return own_groups_ != groups_.size() || own_classes_ != classes_.size(); }
 
   /// Whether the candidate gave a wrong result on any workload.
   constexpr bool was_wrong(int index) const { return wrong_on(index) != WrongOn::no_device; }
@@ -66,33 +60,21 @@ class BoundTables {
 
   constexpr std::span<BoundRows const> groups() const { return groups_; }
 
-  /// Offers the workload's rows, best first, until `take(offer, seen_right)` returns true, and says whether it did. An
-  /// offer's index is negative if its row is invalid, and `passed_over_because` is set if the row is a failure.
+  /// Offers the device's rows, its classes, and then its lenders' rows and classes, each best first, until
+  /// `take(offer, seen_right)` returns true. An offer's index is negative if its row is invalid, and
+  /// `passed_over_because` is set if the row is a failure.
   template <class Take>
-  JARNEVON_INLINE constexpr bool offer_rows(Whose whose, Query const& query, Words key, Take const& take) const {
-    for (auto const& bound : part_of(groups_, own_groups_, whose)) {
-      auto const rows = bound.rows_for(key);
-      if (rows.first == rows.last) continue;
-      bool const machine_was_sick = bound.all_broke_down(rows, *operation_, query);
-      for (auto row = rows.first; row < rows.last; ++row) {
-        auto const status = bound.group->status(row);
-        if (status == RowStatus::left_out || (machine_was_sick && is_breakdown(status))) continue;
-        auto const offer = bound.offer(row);
-        if (status == RowStatus::wrong && offer.index == no_candidate) continue;  // Pruning leaves such rows.
-        // Another device's row cannot clear a candidate that went wrong on this device.
-        bool const seen_right = status == RowStatus::ok && offer.index >= 0 &&
-                                !(bound.is_foreign && wrong_on(offer.index) == WrongOn::this_device);
-        if (take(offer, seen_right)) return true;
+  JARNEVON_INLINE constexpr void offer(Query const& query, Words key, Take const& take) const {
+    for (bool const is_foreign : {false, true}) {
+      for (auto const& bound : groups_) {
+        if (bound.is_foreign == is_foreign && offer_rows(bound, query, key, take)) return;
       }
-    }
-    return false;
-  }
-
-  /// The same for the first classes that reach the workload.
-  template <class Take>
-  JARNEVON_INLINE constexpr void offer_classes(Whose whose, Words key, Take const& take) const {
-    for (auto const& bound : part_of(classes_, own_classes_, whose)) {
-      if (bound.offer(*operation_, key, [&](Choice const& offer) { return take(offer, false); })) return;
+      Features features;  // NOLINT(*-member-init): clearing it would cost as much as filling it.
+      for (auto const& bound : classes_) {
+        if (bound.is_foreign() != is_foreign || !bound.reaches(*operation_, key, features)) continue;
+        if (bound.offer(features, take)) return;
+        break;  // Only the first classes that reach the workload are asked.
+      }
     }
   }
 
@@ -114,9 +96,22 @@ class BoundTables {
  private:
   enum class WrongOn : std::uint8_t { no_device, other_device, this_device };
 
-  template <class Bound>
-  static constexpr std::span<Bound const> part_of(std::vector<Bound> const& all, std::size_t own, Whose whose) {
-    return whose == Whose::own ? std::span{all}.first(own) : std::span{all}.subspan(own);
+  template <class Take>
+  JARNEVON_INLINE constexpr bool offer_rows(BoundRows const& bound, Query const& query, Words key,
+                                            Take const& take) const {
+    auto const rows = bound.rows_for(key);
+    bool const machine_was_sick = rows.first != rows.last && bound.all_broke_down(rows, *operation_, query);
+    for (auto row = rows.first; row < rows.last; ++row) {
+      auto const status = bound.group->status(row);
+      if (status == RowStatus::left_out || (machine_was_sick && is_breakdown(status))) continue;
+      auto const offer = bound.offer(row);
+      if (status == RowStatus::wrong && offer.index == no_candidate) continue;  // Pruning leaves such rows.
+      // Another device's row cannot clear a candidate that went wrong on this device.
+      bool const seen_right = status == RowStatus::ok && offer.index >= 0 &&
+                              !(bound.is_foreign && wrong_on(offer.index) == WrongOn::this_device);
+      if (take(offer, seen_right)) return true;
+    }
+    return false;
   }
 
   constexpr bool is_ranked(int index) const {
@@ -129,7 +124,7 @@ class BoundTables {
   struct Origin {
     bool is_foreign = false;
     char const* row_reason = "the best usable row for this workload";
-    char const* class_reason = nullptr;  ///< By default, what the classes say of themselves.
+    char const* class_reason = nullptr;  ///< The device's own classes give their own.
   };
 
   static Origin borrowed_from(std::string_view lender) {
@@ -186,8 +181,6 @@ class BoundTables {
   TriedNames tried_names_;
   std::vector<BoundRows> groups_;
   std::vector<BoundClasses> classes_;
-  std::size_t own_groups_ = 0;
-  std::size_t own_classes_ = 0;
   std::vector<WrongOn> wrong_on_;
   std::vector<int> left_out_;
   std::vector<int> untimed_;

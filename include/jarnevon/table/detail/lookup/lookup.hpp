@@ -77,7 +77,7 @@ class Lookup {
     return allowed_[static_cast<std::size_t>(index)] == CandidateState::closed;
   }
 
-  constexpr Choice best_of(std::span<std::uint8_t const> states, Query const& query, Scratch scratch) const {
+  constexpr Choice best_of(std::vector<std::uint8_t> const& states, Query const& query, Scratch scratch) const {
     std::copy(states.begin(), states.end(), scratch.begin());
     return Tiers{*operation_, tables_, query, scratch}.best(any_held_back_);
   }

@@ -58,11 +58,8 @@ class PackedRowsBuilder {
     PackedRows const group{group_.operation, group_.device, group_.imported, columns_,
                            variants_,        keys_,         starts_,         row_variants_,
                            row_times_ns_,    slots_,        row_statuses_,   variant_statuses_};
-    for (std::size_t problem = 0; problem < group.problems(); ++problem) {
-      auto const hash = hash_words(group.key(problem));
-      auto slot = hash % slots_.size();
-      while (slots_[slot] != 0) slot = (slot + 1) % slots_.size();
-      slots_[slot] = group.tag_of(hash) | static_cast<std::uint32_t>(problem + 1);
+    for (Slot problem = 0; problem < group.problems(); ++problem) {
+      add_key(slots_.data(), static_cast<Slot>(slots_.size() - 1), group.key(problem), problem + 1);
     }
     return group;
   }

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
-#include <jarnevon/core/detail/hash.hpp>
-#include <jarnevon/core/detail/word.hpp>
+#include <jarnevon/core/detail/hash_index.hpp>
 #include <jarnevon/table/detail/file/row_status.hpp>
 #include <jarnevon/table/detail/file/variant.hpp>
 
@@ -30,7 +28,7 @@ struct PackedRows {
   std::span<std::uint32_t const> starts = {};        ///< Where each problem's rows begin, and where the last one's end.
   std::span<std::uint32_t const> row_variants = {};  ///< Each problem's rows are in the order in which they serve.
   std::span<std::uint32_t const> row_times_ns = {};  ///< 0 for a row without a time.
-  std::span<std::uint32_t const> slots = {};  ///< Open addressing: `tag_of` with a problem's number plus one, or 0.
+  std::span<Slot const> slots = {};  ///< From a key to its problem's number plus one.
   std::span<std::uint8_t const> row_statuses = {};      ///< Empty if every row is `ok`.
   std::span<std::uint8_t const> variant_statuses = {};  ///< For each variant, the set of its rows' statuses; the same.
 
@@ -50,20 +48,11 @@ struct PackedRows {
   constexpr std::size_t problems() const { return starts.size() - 1; }
   constexpr Words key(std::size_t problem) const { return keys.subspan(problem * columns.size(), columns.size()); }
 
-  /// Bits of the hash above a problem's number, so that a workload without rows rarely costs a look at another's key.
-  constexpr std::uint32_t tag_of(std::uint64_t hash) const {
-    return static_cast<std::uint32_t>((hash >> 32) & ~(slots.size() - 1));
-  }
-
   /// The number of the problem with this key, or `problems()`.
-  constexpr std::size_t find(Words wanted) const {
-    auto const mask = slots.size() - 1;
-    auto const hash = hash_words(wanted);
-    for (auto slot = hash & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
-      auto const number = slots[slot] ^ tag_of(hash);
-      if (number <= mask && std::equal(wanted.begin(), wanted.end(), key(number - 1).begin())) return number - 1;
-    }
-    return problems();
+  JARNEVON_INLINE constexpr std::size_t find(Words wanted) const {
+    auto const number = find_key(slots.data(), static_cast<Slot>(slots.size() - 1), wanted,
+                                 [&](Slot found) { return key(found - 1).data(); });
+    return number != 0 ? number - 1 : problems();
   }
 };
 

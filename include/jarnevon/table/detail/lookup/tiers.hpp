@@ -37,16 +37,15 @@ class Tiers {
   /// The order of the tiers.
   JARNEVON_INLINE constexpr Choice best(bool any_held_back) {
     Choice choice;
-    auto const take = [&](Choice const& offer, bool seen_right) { return take_if_usable(offer, seen_right, choice); };
+    auto const take = [&](Choice const& offer, bool seen_right) JARNEVON_INLINE_LAMBDA {
+      choice = offer;
+      return is_usable(choice, seen_right);
+    };
 
     // 1. The rows that were measured for this workload.
     // 2. The classes that were fitted to the rows of other workloads.
-    if (!tables_.offer_rows(Whose::own, query_, key_, take)) tables_.offer_classes(Whose::own, key_, take);
     // 3. On request, the rows and classes of other devices.
-    if (choice.index == no_candidate && tables_.borrows()) {
-      borrow(take);
-      choice.is_borrowed = choice.index != no_candidate;
-    }
+    tables_.offer(query_, key_, take);
     // 4. In an imported table of winners, the nearest one.
     if (choice.index == no_candidate && operation_.imported) choice = nearest_usable_winner();
 
@@ -81,10 +80,7 @@ class Tiers {
       sink.add(operation_, offer);
       return false;
     };
-    for (auto const whose : {Whose::own, Whose::borrowed}) {
-      tables_.offer_rows(whose, query_, key_, list);
-      tables_.offer_classes(whose, key_, list);
-    }
+    tables_.offer(query_, key_, list);
     for (int listed = 0; operation_.imported && listed < listed_neighbours; ++listed) {
       auto const offer = nearest_usable_winner();
       if (offer.index == no_candidate) break;
@@ -101,11 +97,6 @@ class Tiers {
 
  private:
   constexpr std::uint8_t& state(int index) const { return states_[static_cast<std::size_t>(index)]; }
-
-  template <class Take>
-  JARNEVON_NOINLINE JARNEVON_COLD constexpr void borrow(Take const& take) {
-    if (!tables_.offer_rows(Whose::borrowed, query_, key_, take)) tables_.offer_classes(Whose::borrowed, key_, take);
-  }
 
   /// Each costs a pass over the rows, so `rank` leaves the others to the overall order.
   static constexpr int listed_neighbours = 32;
@@ -149,17 +140,16 @@ class Tiers {
     return fitness.support.refusal;
   }
 
-  JARNEVON_INLINE constexpr bool take_if_usable(Choice offer, bool seen_right, Choice& choice) {
+  /// Completes an offer that can serve. Any other is passed over, and loses its candidate.
+  constexpr bool is_usable(Choice& offer, bool seen_right) {
     char const* const objection = offer.index < 0                                   ? why_unbound(offer.index)
                                   : has_turn(offer, seen_right)                     ? examine(offer)
                                   : state(offer.index) == CandidateState::held_back ? wrong_reason
                                                                                     : banned_reason;
-    if (objection == nullptr) {
-      choice = offer;
-      return true;
-    }
+    if (objection == nullptr) return true;
     pass_over(std::max(offer.index, no_candidate), objection);
     first_passed_over_.invalidated |= is_invalid(offer.index) && offer.source == Source::measured;
+    offer.index = no_candidate;
     return false;
   }
 

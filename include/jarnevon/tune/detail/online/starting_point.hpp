@@ -53,7 +53,7 @@ class StartingPoint {
 
   Choice select(LiveQuery const& call) const {
     std::vector<std::uint8_t> scratch(static_cast<std::size_t>(operation_.size()));
-    return engine().work_out(call.key, call.requirements, scratch);
+    return engine().work_out({call.workload(), engine().device(), call.requirements}, scratch);
   }
 
   /// A shape that trusts the selector's choice. If that is the winner of an earlier run, the shape trusts the scorers'
