@@ -13,6 +13,9 @@ JARNEVON_RECORD=exact.csv JARNEVON_PIN='tile*' JARNEVON_BAN='*=1' "$application"
 expect out 'tile;size=2 '
 [ "$(grep -c '^counted,.*,72,,1$' exact.csv)" = 99 ] || fail "each shape has 72 calls, but: $(cat exact.csv)"
 
+JARNEVON_SIBLINGS=1 "$application" 5 >out 2>err || fail "$(cat out err)"
+expect err 'JARNEVON_SIBLINGS has no effect; set JARNEVON_BORROW=architecture'
+
 # Logging allocates, which shows that the count of allocations can be other than 0.
 if [ "${3-}" = watches-malloc ]; then
   ! JARNEVON_LOG=info "$application" 5 >out 2>err || fail "allocations go unnoticed"

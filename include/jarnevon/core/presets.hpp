@@ -201,7 +201,7 @@ constexpr std::string_view model_of(int pci_id, std::string_view name) {
 }
 
 /// The preset for an architecture that has none: on NVIDIA, the latest that is not newer.
-constexpr Device closest_family(Architecture architecture, int subgroup_size) {
+JARNEVON_COLD constexpr Device closest_family(Architecture architecture, int subgroup_size) {
   auto const version = [](Architecture const& of) {
     auto name = of.name();
     return take_count(name, "sm_");
@@ -216,8 +216,8 @@ constexpr Device closest_family(Architecture architecture, int subgroup_size) {
 }
 
 /// The nearest preset's traits, for what neither a runtime query nor a table's device key reveals.
-constexpr Device device_like(Architecture architecture, int compute_units, int subgroup_size,
-                             std::string_view model = "") {
+JARNEVON_COLD constexpr Device device_like(Architecture architecture, int compute_units, int subgroup_size,
+                                           std::string_view model = "") {
   Device nearest = closest_family(architecture, subgroup_size);
   int best = 0;
   for (auto const& [name, device] : presets) {
@@ -237,7 +237,7 @@ constexpr Device device_like(Architecture architecture, int compute_units, int s
 
 /// The preset called `name` ("mi300x"), or the device that a table calls so ("gfx942-cu304-wave64", or with a
 /// model, "gfx942-cu304-wave64-mi325x").
-constexpr std::optional<Device> find_device(std::string_view name) {
+JARNEVON_COLD constexpr std::optional<Device> find_device(std::string_view name) {
   for (auto const& preset : detail::presets) {
     if (detail::equal_ignoring_case(preset.name, name)) return preset.device;
   }

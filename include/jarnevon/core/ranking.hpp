@@ -64,10 +64,11 @@ constexpr void rank_by_score(OperationInfo const& operation, Query const& query,
       sink.refuse(operation, index, fitness.support.refusal);
     }
   }
-  std::sort(sink.ranked.data() + first, sink.ranked.data() + sink.ranked_count,
-            [](Ranked const& left, Ranked const& right) {
-              return left.score != right.score ? left.score > right.score : left.id < right.id;
-            });
+  auto* const last = sink.ranked.data() + sink.ranked_count;
+  // A heap sort, which is much less to compile than std::sort.
+  std::partial_sort(sink.ranked.data() + first, last, last, [](Ranked const& left, Ranked const& right) {
+    return left.score != right.score ? left.score > right.score : left.id < right.id;
+  });
 }
 
 }  // namespace detail

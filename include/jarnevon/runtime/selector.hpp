@@ -76,7 +76,8 @@ class Selector {
   }
 
   // By value and one by one, so that a hit writes nothing to memory, and a miss does not wait to read it back.
-  JARNEVON_NOINLINE detail::Choice const* decide(Workload workload, std::size_t bytes, Determinism determinism, char const* id, std::size_t id_size, Room& room) const {
+  JARNEVON_NOINLINE detail::Choice const* decide(Workload workload, std::size_t bytes, Determinism determinism,
+                                                 char const* id, std::size_t id_size, Room& room) const {
     auto const key = key_of(workload, {bytes, determinism, {id, id_size}});
     if (auto const* const known = engine_->recall(std::span{key})) return known;
     Scratch scratch;

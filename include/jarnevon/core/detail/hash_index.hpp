@@ -14,8 +14,8 @@
 // number of threads may find and add. Embedded tables hold such slots, so a change needs a new `packed_version`.
 namespace jarnevon::detail {
 
-/// 0 if it is empty. From the top: a key's number, the `collided` flag, and a tag from the key's hash, which mostly saves
-/// a look at another key.
+/// 0 if it is empty. From the top: a key's number, the `collided` flag, and a tag from the key's hash, which mostly
+/// saves a look at another key.
 using Slot = std::uint32_t;
 
 inline constexpr Slot tag_mask = 31;
@@ -68,7 +68,8 @@ JARNEVON_INLINE constexpr Slot find_key(Slot const* slots, Slot mask, std::span<
     auto const slot = std::is_constant_evaluated() ? slots[at] : __atomic_load_n(slots + at, __ATOMIC_ACQUIRE);
     if (auto const number = slot >> number_shift; ((slot ^ hash) & tag_mask) == 0 && number != 0) [[likely]] {
       Word const* const stored = key_of(number);
-      auto const agrees = [&](std::size_t i) JARNEVON_INLINE_LAMBDA { return __builtin_expect(stored[i] == key[i], 1); };
+      auto const agrees = [&](std::size_t i)
+                              JARNEVON_INLINE_LAMBDA { return __builtin_expect(stored[i] == key[i], 1); };
       if (all_places(key, agrees)) return number;
     }
     if (Where == LookIn::first_slot || (slot & collided) == 0) return 0;

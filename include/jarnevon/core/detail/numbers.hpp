@@ -16,7 +16,7 @@ namespace jarnevon::detail {
 
 /// The number that all of `text` spells.
 template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
+JARNEVON_NOINLINE std::optional<Number> parse_number(std::string_view text) {
   if (text.size() > 1 && text.front() == '+' && text[1] != '-') text.remove_prefix(1);
   Number value{};
   auto const [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -26,7 +26,7 @@ std::optional<Number> parse_number(std::string_view text) {
 
 /// The shortest text that reads back as `value`. From 2^53 on it has an exponent, so that it never passes for an
 /// integer.
-inline std::string format_real(double value) {
+JARNEVON_NOINLINE inline std::string format_real(double value) {
   std::array<char, 32> buffer{};
   auto* const first = buffer.data();
   auto* const last = first + buffer.size();

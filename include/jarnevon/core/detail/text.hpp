@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include <jarnevon/core/detail/language.hpp>
+#include <jarnevon/core/detail/attributes.hpp>
 
 namespace jarnevon::detail {
 
@@ -47,7 +47,7 @@ constexpr char to_lower(char character) {
   return character >= 'A' && character <= 'Z' ? static_cast<char>(character - 'A' + 'a') : character;
 }
 
-constexpr bool equal_ignoring_case(std::string_view left, std::string_view right) {
+JARNEVON_NOINLINE constexpr bool equal_ignoring_case(std::string_view left, std::string_view right) {
   if (left.size() != right.size()) return false;
   for (std::size_t i = 0; i < left.size(); ++i) {
     if (to_lower(left[i]) != to_lower(right[i])) return false;
@@ -55,7 +55,7 @@ constexpr bool equal_ignoring_case(std::string_view left, std::string_view right
   return true;
 }
 
-constexpr std::string_view trim(std::string_view text) {
+JARNEVON_NOINLINE constexpr std::string_view trim(std::string_view text) {
   auto const blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
   while (!text.empty() && blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && blank(text.back())) text.remove_suffix(1);
@@ -63,7 +63,7 @@ constexpr std::string_view trim(std::string_view text) {
 }
 
 /// Removes and returns what stands before the first `separator`, or all of `text` if there is none.
-constexpr std::string_view take_until(std::string_view& text, char separator) {
+JARNEVON_NOINLINE constexpr std::string_view take_until(std::string_view& text, char separator) {
   std::size_t length = 0;
   while (length < text.size() && text[length] != separator) ++length;
   auto const head = text.substr(0, length);
@@ -72,7 +72,7 @@ constexpr std::string_view take_until(std::string_view& text, char separator) {
 }
 
 /// Whether `text` matches `pattern`, in which `*` stands for any run of characters and `?` for any one.
-constexpr bool matches_pattern(std::string_view pattern, std::string_view text) {
+JARNEVON_NOINLINE constexpr bool matches_pattern(std::string_view pattern, std::string_view text) {
   std::size_t at = 0;
   std::size_t after_star = 0;
   std::size_t retry = 0;

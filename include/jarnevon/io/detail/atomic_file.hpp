@@ -97,7 +97,7 @@ class FileUpdate {
   }
 
   /// A hidden name beside the file, which no file of the user's has.
-  std::string private_path(std::string_view purpose) const {
+  JARNEVON_COLD std::string private_path(std::string_view purpose) const {
     constexpr std::size_t longest_name = 200;
     auto const folder = folder_of(path_);
     return concat(folder, ".", path_.substr(folder.size(), longest_name), ".jarnevon-", purpose);
@@ -119,7 +119,7 @@ class FileUpdate {
   }
 
   /// A killed writer's temporary file is removed, or passed over if it is another user's.
-  File create_temporary(std::string& name) const {
+  JARNEVON_COLD File create_temporary(std::string& name) const {
     for (int attempt = 0;; ++attempt) {
       name = private_path(std::to_string(attempt));
       unlink(name.c_str());
@@ -128,7 +128,7 @@ class FileUpdate {
     }
   }
 
-  bool copy_permissions(int file) {
+  JARNEVON_COLD bool copy_permissions(int file) {
     // Only root may give a file away. The group matters if it has other rights than everyone else.
     bool const group_kept =
         fchown(file, old_.st_uid, old_.st_gid) == 0 || fchown(file, static_cast<uid_t>(-1), old_.st_gid) == 0;

@@ -127,7 +127,7 @@ class CsvReader {
     std::vector<std::string> names;
     for (char const separator : {',', ';', '\t'}) {
       auto const present = [&](std::string_view landmark) { return position(names, landmark) < names.size(); };
-      if (!split_cells(line_, separator, names) || !std::all_of(landmarks_.begin(), landmarks_.end(), present)) {
+      if (!split_cells(line_, separator, names) || !std::ranges::all_of(landmarks_, present)) {
         continue;
       }
       // A row without a line end, followed by another file's header, is neither.

@@ -42,7 +42,7 @@ class DecimalMarks {
     if (numeral.starts_with('-') || numeral.starts_with('+')) numeral.remove_prefix(1);
     auto const mark = numeral.find_first_of(",.");
     return mark >= 1 && mark <= 3 && numeral.size() == mark + 4 && numeral.front() != '0' &&
-           std::all_of(numeral.end() - 3, numeral.end(), is_digit);
+           std::ranges::all_of(numeral.end() - 3, numeral.end(), is_digit);
   }
 
   /// Between commas it is the point. Otherwise numbers such as "0,5" show it; if there are none, the point stands,

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/table/summary.hpp>
 
 namespace jarnevon::detail {
@@ -19,9 +19,10 @@ std::vector<std::uint64_t> weights_of(Shapes const& shapes) {
 }
 
 /// Exact for any weights: the sums are 128 bits wide.
-inline std::vector<Cutoff> summarize(std::vector<std::uint64_t> weights, std::span<Percent const> rising_percents) {
+JARNEVON_COLD inline std::vector<Cutoff> summarize(std::vector<std::uint64_t> weights,
+                                                   std::span<Percent const> rising_percents) {
   __extension__ using Wide = unsigned __int128;
-  std::sort(weights.begin(), weights.end(), std::greater<>{});
+  sort_by(weights, std::greater<>{});
   Wide total = 0;
   for (auto const weight : weights) total += weight;
   std::vector<Cutoff> cutoffs;

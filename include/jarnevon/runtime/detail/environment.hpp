@@ -53,7 +53,7 @@ class JARNEVON_LOCAL Environment {
   }
 
   /// It is said once, however many selectors meet it.
-  void report_unknown_lender(std::string_view name) {
+  JARNEVON_COLD void report_unknown_lender(std::string_view name) {
     std::lock_guard const lock{mutex_};
     if (std::exchange(unknown_lender_, name) != name) log("jarnevon: " + why_unknown_lender(name));
   }
@@ -108,22 +108,25 @@ class JARNEVON_LOCAL Environment {
   std::string unknown_lender_;
 };
 
-JARNEVON_LOCAL inline std::atomic<Recorder*> process_recorder = nullptr;
+/// Not the recorder itself, or each source would compile it, whether or not it makes a selector.
+JARNEVON_LOCAL inline std::atomic<void (*)()> last_flush = nullptr;
 
 /// Statics that were made before the first selector are destroyed after its exit handler has run, and may still select.
 /// This runs after them all, once for each source file.
 JARNEVON_LOCAL __attribute__((destructor(101), used)) inline void record_last_calls() {
-  if (auto* const recorder = process_recorder.exchange(nullptr)) recorder->flush(Recorder::When::if_new_calls);
+  if (auto* const flush = last_flush.exchange(nullptr)) flush();
 }
 
 /// The environment of this program or shared object, read on first use.
 JARNEVON_LOCAL inline Environment& process_environment() {
   // Never destroyed: other threads may still be selecting while the process exits.
   static Environment* const environment = [] {
+    if (variable("JARNEVON_SIBLINGS"))
+      log("jarnevon: JARNEVON_SIBLINGS has no effect; set JARNEVON_BORROW=architecture");
     auto* const created = new Environment{Variables::of_process()};
     std::atexit([] { process_environment().finish(); });
     if (created->recorder.is_on()) {
-      process_recorder = &created->recorder;
+      last_flush = [] { process_environment().recorder.flush(Recorder::When::if_new_calls); };
       pthread_atfork([] { process_environment().recorder.before_fork(); },
                      [] { process_environment().recorder.after_fork(false); },
                      [] { process_environment().recorder.after_fork(true); });

@@ -35,7 +35,7 @@ JARNEVON_LOCAL JARNEVON_COLD inline LogLevels parse_log_levels(std::string_view 
 }
 
 /// `word` as a POSIX shell reads it back.
-inline std::string shell_word(std::string_view word) {
+JARNEVON_COLD inline std::string shell_word(std::string_view word) {
   constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
   if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos) return std::string{word};
   std::string quoted = "'";

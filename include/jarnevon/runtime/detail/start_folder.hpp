@@ -20,7 +20,7 @@ inline std::string current_folder() {
 }
 
 /// A path that leads from here to what `path` meant in `folder`.
-inline std::string path_from(std::string const& folder, std::string const& path) {
+JARNEVON_COLD inline std::string path_from(std::string const& folder, std::string const& path) {
   bool const stays = folder.empty() || path.empty() || path.front() == '/' || folder == current_folder();
   return stays ? path : folder + "/" + path;
 }

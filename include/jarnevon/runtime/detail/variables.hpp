@@ -12,7 +12,7 @@
 namespace jarnevon::detail {
 
 /// Nothing in a set-user-ID or other secure process, whose environment comes from a less trusted caller.
-inline std::optional<std::string> variable(char const* name) {
+JARNEVON_COLD inline std::optional<std::string> variable(char const* name) {
   char const* const value = secure_getenv(name);
   return value != nullptr ? std::optional<std::string>{value} : std::nullopt;
 }
@@ -41,7 +41,9 @@ struct ProcessPlace {
   std::optional<int> on_node = {};  ///< Its index among the processes of its machine.
 };
 
-inline std::optional<int> number_in(char const* name) { return parse_number<int>(variable(name).value_or("")); }
+JARNEVON_COLD inline std::optional<int> number_in(char const* name) {
+  return parse_number<int>(variable(name).value_or(""));
+}
 
 /// Launchers set each other's rank variables, so the local rank is read on its own, from whichever has one. Slurm's
 /// comes last, because the processes that mpirun starts under Slurm all inherit one value of it.

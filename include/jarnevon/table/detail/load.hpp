@@ -22,7 +22,7 @@ inline LoadedTable load_rows(Table rows, std::vector<std::string> messages = {})
   return LoadedTable{Loading{LoadStatus::ok, std::move(messages), pack, pack->view()}};
 }
 
-inline LoadedTable load_text(TableText read, std::string_view name) {
+JARNEVON_COLD inline LoadedTable load_text(TableText read, std::string_view name) {
   if (!read.error.empty()) {
     auto const status = name.empty()   ? LoadStatus::no_path
                         : read.missing ? LoadStatus::not_found

@@ -14,11 +14,12 @@ namespace jarnevon::detail {
 class BoundClasses {
  public:
   /// Only another device's classes are given a reason.
-  constexpr BoundClasses(OperationInfo const& operation, PackedClasses const& packed, char const* reason = nullptr)
+  JARNEVON_COLD constexpr BoundClasses(OperationInfo const& operation, PackedClasses const& packed,
+                                       char const* reason = nullptr)
       : ranker_{packed.inputs, packed.forest},
         key_(bind_key(operation, packed)),
         reason_(reason != nullptr ? reason : packed.reason),
- is_foreign_(reason != nullptr) {
+        is_foreign_(reason != nullptr) {
     for (std::size_t input = 0; input < packed.inputs.numbers + packed.inputs.symbolic; ++input) {
       auto const word = find_input(operation, packed.names[input]);
       if (word == input_count(operation)) return;
@@ -38,7 +39,7 @@ class BoundClasses {
 
   constexpr bool ranks(int candidate) const {
     auto const last = candidate_at_.begin() + ranked_;
-    return std::find(candidate_at_.begin(), last, candidate) != last;
+    return std::ranges::find(candidate_at_.begin(), last, candidate) != last;
   }
 
   constexpr bool is_foreign() const { return is_foreign_; }

@@ -24,7 +24,7 @@ class DigitReader {
  public:
   explicit DigitReader(std::string_view text) : rest_(text) {}
 
-  std::uint64_t take(Digits digits) {
+  JARNEVON_NOINLINE std::uint64_t take(Digits digits) {
     auto const width = static_cast<std::size_t>(digits);
     require(rest_.size() >= width);
     if (!sound_) return 0;

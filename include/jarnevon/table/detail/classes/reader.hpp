@@ -48,25 +48,25 @@ class ClassReader {
   }
 
  private:
-  static std::string_view text(Row const& row, std::string_view name) {
+  JARNEVON_COLD static std::string_view text(Row const& row, std::string_view name) {
     for (auto rest = row.data; !rest.empty();) {
       auto value = take_until(rest, ';');
       if (take_until(value, '=') == name) return value;
     }
     return {};
   }
-  static std::uint64_t number(Row const& row, std::string_view name) {
+  JARNEVON_COLD static std::uint64_t number(Row const& row, std::string_view name) {
     return parse_number<std::uint64_t>(text(row, name)).value_or(0);
   }
 
-  Row const* find(std::string_view kind, std::size_t index) const {
+  JARNEVON_COLD Row const* find(std::string_view kind, std::size_t index) const {
     auto const part = concat(kind, "=", std::to_string(index));
-    auto const found = std::find_if(stored_.rows.begin(), stored_.rows.end(),
-                                    [&](Row const& row) { return split_workload(row).second == part; });
+    auto const found =
+        std::ranges::find_if(stored_.rows, [&](Row const& row) { return split_workload(row).second == part; });
     return found == stored_.rows.end() ? nullptr : &*found;
   }
 
-  bool is_whole() const {
+  JARNEVON_COLD bool is_whole() const {
     std::uint64_t checksum = 0;
     for (auto const& row : stored_.rows) {
       checksum += class_checksum(split_workload(row).second, row.candidate, row.revision, row.data);
@@ -74,7 +74,7 @@ class ClassReader {
     return split_workload(stored_.rows.front()).first == "classes=" + std::to_string(checksum);
   }
 
-  bool read_head(Row const& head) {
+  JARNEVON_COLD bool read_head(Row const& head) {
     auto& model = stored_.model;
     auto const count = [&](std::string_view name) {
       return static_cast<std::uint32_t>(std::min<std::uint64_t>(number(head, name), max_class_inputs + 1));
@@ -90,7 +90,7 @@ class ClassReader {
            model.paired <= std::min<std::size_t>(model.numbers, max_paired_numbers);
   }
 
-  bool read_inputs() {
+  JARNEVON_COLD bool read_inputs() {
     auto& model = stored_.model;
     for (std::uint32_t input = 0; input < 2 * max_fields; ++input) {
       auto const* const row = find("input", input);
@@ -110,7 +110,7 @@ class ClassReader {
     return model.names.size() >= model.numbers + model.symbolic && model.symbols.size() <= max_class_symbols;
   }
 
-  bool read_candidates() {
+  JARNEVON_COLD bool read_candidates() {
     for (std::size_t place = 0; place < max_class_candidates; ++place) {
       auto const* const row = find("lane", place);
       if (row == nullptr) break;
@@ -125,7 +125,7 @@ class ClassReader {
     return !stored_.model.candidates.empty();
   }
 
-  bool read_trees() {
+  JARNEVON_COLD bool read_trees() {
     for (std::size_t tree = 0; tree < class_trees; ++tree) {
       auto const* const row = find("tree", tree);
       DigitReader digits{row == nullptr ? "" : text(*row, "nodes")};
@@ -135,7 +135,7 @@ class ClassReader {
     return true;
   }
 
-  void read_node(DigitReader& digits, std::size_t at, std::uint32_t level, bool with_evidence) {
+  JARNEVON_COLD void read_node(DigitReader& digits, std::size_t at, std::uint32_t level, bool with_evidence) {
     auto& model = stored_.model;
     if (auto const feature = static_cast<std::uint32_t>(digits.take(Digits::small)); feature != 0) {
       digits.require(feature < model.inputs().feature_count() && level < max_class_depth);
@@ -156,23 +156,21 @@ class ClassReader {
 
 /// Every set of classes in a normalized table. Where a merge left several for one group, the best-founded comes first.
 JARNEVON_COLD inline std::vector<StoredClasses> read_classes(Table const& table) {
-  auto const set_of = [](Row const& row) {
-    return std::tuple{row.kind, row.operation, row.device, ClassReader::split_workload(row).first};
+  auto const same_set = [](Row const& one, Row const& other) {
+    return RowGroup{one.kind, one.operation, one.device}.holds(other) &&
+           (one.kind != RowKind::classes ||
+            ClassReader::split_workload(one).first == ClassReader::split_workload(other).first);
   };
   std::vector<StoredClasses> sets;
-  auto const end = table.rows().end();
-  for (auto first =
-           std::find_if(table.rows().begin(), end, [](Row const& row) { return row.kind == RowKind::classes; });
-       first != end;) {
-    auto const last = std::find_if(first, end, [&](Row const& row) { return set_of(row) != set_of(*first); });
-    sets.push_back(ClassReader{{first, last}}.read());
-    for (auto at = sets.size() - 1;
-         at > 0 && sets[at - 1].group.operation == first->operation && sets[at - 1].workloads < sets[at].workloads;
-         --at) {
-      std::swap(sets[at - 1], sets[at]);
-    }
-    first = last;
-  }
+  for_each_run(std::span{table.rows()}, same_set, [&](std::span<Row const> rows) {
+    if (rows.front().kind != RowKind::classes) return;
+    auto set = ClassReader{rows}.read();
+    auto place = sets.end();
+    while (place != sets.begin() && place[-1].group.operation == set.group.operation &&
+           place[-1].workloads < set.workloads)
+      --place;
+    sets.insert(place, std::move(set));
+  });
   return sets;
 }
 

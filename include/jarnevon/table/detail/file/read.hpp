@@ -79,8 +79,7 @@ class TableReader {
     for (std::size_t i = 0; i < names.size(); ++i) {
       if (names[i].empty() || parse_name<Column>(column_names, names[i])) continue;
       // Sorted by name, so that the order of the columns does not change a row.
-      unknown_.insert(
-          std::find_if(unknown_.begin(), unknown_.end(), [&](std::size_t j) { return names[j] > names[i]; }), i);
+      unknown_.insert(std::ranges::find_if(unknown_, [&](std::size_t j) { return names[j] > names[i]; }), i);
     }
   }
 

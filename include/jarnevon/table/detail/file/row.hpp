@@ -86,7 +86,7 @@ struct RowGroup {
 };
 
 /// A summary row has "percent=99" as its workload, and the rest as its data.
-inline std::optional<Cutoff> cutoff_of(Row const& row) {
+JARNEVON_COLD inline std::optional<Cutoff> cutoff_of(Row const& row) {
   auto const after = [](std::string_view text, std::string_view name) {
     return text.starts_with(name) ? text.substr(name.size()) : "";
   };

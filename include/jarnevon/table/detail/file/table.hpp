@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/table/detail/file/precedence.hpp>
 
 namespace jarnevon::detail {
@@ -33,15 +34,25 @@ class TextPool {
   std::unordered_set<std::string, Hash, std::equal_to<>> texts_;
 };
 
+/// Calls `visit` with each stretch of rows that are `alike`.
+template <class AnyRow, class Alike, class Visitor>
+void for_each_run(std::span<AnyRow> rows, Alike const& alike, Visitor const& visit) {
+  for (std::size_t first = 0, last = 0; first < rows.size(); first = last) {
+    while (last < rows.size() && alike(rows[first], rows[last])) ++last;
+    visit(rows.subspan(first, last - first));
+  }
+}
+
+inline bool same_problem(Row const& one, Row const& other) {
+  return one.workload == other.workload && RowGroup{one.kind, one.operation, one.device}.holds(other);
+}
+
 /// Calls `visit` with each problem's measured or imported rows, among some rows of a normalized table.
 template <class Visitor>
 void for_each_problem(std::span<Row const> rows, Visitor const& visit) {
-  for (auto first = rows.begin(); first != rows.end();) {
-    auto const last =
-        std::find_if(first, rows.end(), [&](Row const& row) { return row.problem() != first->problem(); });
-    if (first->is_timing()) visit(std::span<Row const>{first, last});
-    first = last;
-  }
+  for_each_run(rows, same_problem, [&](std::span<Row const> problem) {
+    if (problem.front().is_timing()) visit(problem);
+  });
 }
 
 /// The rows of a table file, for tools to edit. Copies share their text, and are not for several threads.
@@ -77,7 +88,7 @@ class Table {
   void normalize() {
     sort();
     auto const broke_down = [](Row const& row) { return row.kind == RowKind::measured && is_breakdown(row.status); };
-    if (std::any_of(rows_.begin(), rows_.end(), broke_down)) discount_sick_machines();
+    if (std::ranges::any_of(rows_, broke_down)) discount_sick_machines();
     drop_superseded();
   }
 
@@ -113,7 +124,7 @@ class Table {
       auto const cutoff = row.kind == RowKind::summary ? cutoff_of(row) : std::nullopt;
       if (!cutoff) continue;
       auto const later = [&](Cutoff const& other) { return other.percent > cutoff->percent; };
-      cutoffs.insert(std::find_if(cutoffs.begin(), cutoffs.end(), later), *cutoff);
+      cutoffs.insert(std::ranges::find_if(cutoffs, later), *cutoff);
     }
     return cutoffs;
   }
@@ -153,28 +164,19 @@ class Table {
     return row.kind == RowKind::measured && is_breakdown(row.status) && !row.doubtful;
   }
 
-  /// Calls `visit` with each stretch of rows that agree in `key`.
-  template <class Key, class Visitor>
-  static void for_each_run(std::span<Row> rows, Key const& key, Visitor const& visit) {
-    for (auto first = rows.begin(); first != rows.end();) {
-      auto const last = std::find_if(first, rows.end(), [&](Row const& row) { return key(row) != key(*first); });
-      visit(std::span{first, last});
-      first = last;
-    }
-  }
-
   /// A run on a sick machine leaves a breakdown for every candidate. So the candidate that has a result and the fewest
   /// breakdowns tells how many such runs went into the problem's rows, and that many are doubted for each candidate.
-  static void doubt_sick_runs(std::span<Row> problem) {
+  JARNEVON_COLD static void doubt_sick_runs(std::span<Row> problem) {
     auto const has_result = [](Row const& row) {
       return !is_breakdown(row.status) && row.status != RowStatus::left_out;
     };
+    auto const same_candidate = [](Row const& one, Row const& other) { return one.candidate == other.candidate; };
     auto sick_runs = std::ssize(problem);
-    for_each_run(problem, std::mem_fn(&Row::candidate), [&](std::span<Row> rows) {
-      if (std::none_of(rows.begin(), rows.end(), has_result)) return;
-      sick_runs = std::min(sick_runs, std::count_if(rows.begin(), rows.end(), can_be_doubted));
+    for_each_run(problem, same_candidate, [&](std::span<Row> rows) {
+      if (std::ranges::none_of(rows, has_result)) return;
+      sick_runs = std::min(sick_runs, std::ranges::count_if(rows, can_be_doubted));
     });
-    for_each_run(problem, std::mem_fn(&Row::candidate), [&](std::span<Row> rows) {
+    for_each_run(problem, same_candidate, [&](std::span<Row> rows) {
       auto left = sick_runs;
       for (auto& row : rows) row.doubtful |= can_be_doubted(row) && left-- > 0;
     });
@@ -185,9 +187,9 @@ class Table {
   JARNEVON_COLD void discount_sick_machines() {
     std::vector<Row> kept;
     kept.reserve(rows_.size());
-    for_each_run(rows_, std::mem_fn(&Row::problem), [&](std::span<Row> rows) {
+    for_each_run(std::span{rows_}, same_problem, [&](std::span<Row> rows) {
       doubt_sick_runs(rows);
-      bool const has_success = std::any_of(rows.begin(), rows.end(), [](Row const& row) { return serves(row.status); });
+      bool const has_success = std::ranges::any_of(rows, [](Row const& row) { return serves(row.status); });
       std::copy_if(rows.begin(), rows.end(), std::back_inserter(kept),
                    [&](Row const& row) { return !row.doubtful || !has_success; });
     });
@@ -200,15 +202,16 @@ class Table {
     auto kept_end = rows_.begin();
     auto identity_start = kept_end;
     for (auto const& row : rows_) {
-      if (identity_start->identity() != row.identity()) identity_start = kept_end;
-      if (std::all_of(identity_start, kept_end, [&](Row const& kept) { return stays_beside(row, kept); }))
+      if (identity_start->candidate != row.candidate || !same_problem(*identity_start, row)) identity_start = kept_end;
+      if (std::ranges::all_of(identity_start, kept_end, [&](Row const& kept) { return stays_beside(row, kept); }))
         *kept_end++ = row;
     }
     rows_.erase(kept_end, rows_.end());
   }
 
   void sort() {
-    if (!std::exchange(is_sorted_, true)) std::sort(rows_.begin(), rows_.end(), stands_before);
+    if (!std::exchange(is_sorted_, true))
+      sort_by(rows_, [](Row const& left, Row const& right) { return stands_before(left, right); });
   }
 
   std::shared_ptr<TextPool> pool_ = std::make_shared<TextPool>();

@@ -48,7 +48,7 @@ constexpr char const* why_unbound(int index) {
 /// The fields that a list of column names stands for.
 class ColumnBinding {
  public:
-  constexpr ColumnBinding(Fields fields, std::span<std::string_view const> columns)
+  JARNEVON_COLD constexpr ColumnBinding(Fields fields, std::span<std::string_view const> columns)
       : fields_(fields), count_(columns.size()) {
     std::array<bool, max_fields> named{};
     for (std::size_t column = 0; column < count_; ++column) {

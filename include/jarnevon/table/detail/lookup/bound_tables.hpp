@@ -55,7 +55,7 @@ class BoundTables {
   /// Whether the classes were fitted without any time of some candidate, or of this one.
   constexpr bool has_untimed() const { return !untimed_.empty(); }
   constexpr bool is_untimed(int index) const {
-    return std::find(untimed_.begin(), untimed_.end(), index) != untimed_.end() && !is_ranked(index);
+    return std::ranges::find(untimed_, index) != untimed_.end() && !is_ranked(index);
   }
 
   constexpr std::span<BoundRows const> groups() const { return groups_; }
@@ -115,7 +115,7 @@ class BoundTables {
   }
 
   constexpr bool is_ranked(int index) const {
-    return std::any_of(classes_.begin(), classes_.end(), [&](BoundClasses const& bound) { return bound.ranks(index); });
+    return std::ranges::any_of(classes_, [&](BoundClasses const& bound) { return bound.ranks(index); });
   }
 
   constexpr WrongOn wrong_on(int index) const { return wrong_on_[static_cast<std::size_t>(index)]; }
@@ -155,7 +155,7 @@ class BoundTables {
       auto const is_vaguer = [&](BoundRows const& other) {
         return other.columns.vagueness() > bound.columns.vagueness();
       };
-      auto const place = std::find_if(groups_.begin() + first, groups_.end(), is_vaguer);
+      auto const place = std::ranges::find_if(groups_.begin() + first, groups_.end(), is_vaguer);
       groups_.insert(place, std::move(bound));
     }
     for (auto const& suspect : table.suspects) {

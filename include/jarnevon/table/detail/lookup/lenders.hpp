@@ -17,10 +17,10 @@
 namespace jarnevon::detail {
 
 /// The devices for which the tables have rows or classes.
-constexpr std::vector<std::string_view> devices_in(std::span<PackedTable const> tables) {
+JARNEVON_COLD constexpr std::vector<std::string_view> devices_in(std::span<PackedTable const> tables) {
   std::vector<std::string_view> devices;
   auto const note = [&](std::string_view device) {
-    if (std::find(devices.begin(), devices.end(), device) == devices.end()) devices.push_back(device);
+    if (std::ranges::find(devices, device) == devices.end()) devices.push_back(device);
   };
   for (auto const& table : tables) {
     for (auto const& group : table.groups) note(group.device);
@@ -38,7 +38,7 @@ JARNEVON_COLD constexpr std::string_view unknown_lender(std::string_view request
       continue;
     }
     auto const devices = devices_in(tables);
-    if (std::find(devices.begin(), devices.end(), entry) == devices.end()) return entry;
+    if (std::ranges::find(devices, entry) == devices.end()) return entry;
   }
   return {};
 }
@@ -84,7 +84,7 @@ JARNEVON_COLD constexpr std::vector<std::string_view> lenders_to(std::string_vie
     auto const is_later = [&](std::string_view known) {
       return std::pair{*lender_place(device, known, request), known} > std::pair{*place, other};
     };
-    lenders.insert(std::find_if(lenders.begin(), lenders.end(), is_later), other);
+    lenders.insert(std::ranges::find_if(lenders, is_later), other);
   }
   return lenders;
 }

@@ -54,7 +54,7 @@ class Lookup {
   }
 
   /// Every candidate, in the order in which `choose` would fall back on them.
-  constexpr void rank(Query const& query, Scratch scratch, RankingSink& sink) const {
+  JARNEVON_COLD constexpr void rank(Query const& query, Scratch scratch, RankingSink& sink) const {
     if (!query.requirements.candidate.empty()) return sink.add_named(*operation_, choose(query, scratch));
     if (first_pinned_ != no_candidate) {
       std::copy(pinned_.begin(), pinned_.end(), scratch.begin());

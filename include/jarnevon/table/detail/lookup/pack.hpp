@@ -31,8 +31,7 @@ class PackedRowsBuilder {
     for (auto const& field : workload) keys_.push_back(read_value(field.value).word);
     order_.clear();
     for (auto const& row : problem) order_.push_back(&row);
-    std::sort(order_.begin(), order_.end(),
-              [](Row const* left, Row const* right) { return serves_before(*left, *right); });
+    sort_by(order_, [](Row const* left, Row const* right) { return serves_before(*left, *right); });
     for (auto const* const row : order_) {
       auto const [variant, is_new] = variant_numbers_.try_emplace(
           {row->candidate.data(), row->revision, row->fingerprint.data()}, variants_.size());
@@ -47,7 +46,7 @@ class PackedRowsBuilder {
     starts_.push_back(static_cast<std::uint32_t>(row_variants_.size()));
   }
 
-  PackedRows finish() {
+  JARNEVON_COLD PackedRows finish() {
     variant_numbers_.clear();
     if (std::count(variant_statuses_.begin(), variant_statuses_.end(), bit_of(RowStatus::ok)) ==
         std::ssize(variant_statuses_)) {
@@ -96,7 +95,7 @@ class ClassPack {
   ClassPack(ClassPack const&) = delete;
   ClassPack& operator=(ClassPack const&) = delete;
 
-  PackedClasses view() const {
+  JARNEVON_COLD PackedClasses view() const {
     PackedClasses packed{group_.operation, group_.device,  group_.kind == RowKind::imported,
                          names_,           variants_,      base_costs_,
                          model_.inputs(),  model_.forest()};

@@ -28,8 +28,8 @@ struct PackedRows {
   std::span<std::uint32_t const> starts = {};        ///< Where each problem's rows begin, and where the last one's end.
   std::span<std::uint32_t const> row_variants = {};  ///< Each problem's rows are in the order in which they serve.
   std::span<std::uint32_t const> row_times_ns = {};  ///< 0 for a row without a time.
-  std::span<Slot const> slots = {};  ///< From a key to its problem's number plus one.
-  std::span<std::uint8_t const> row_statuses = {};      ///< Empty if every row is `ok`.
+  std::span<Slot const> slots = {};                  ///< From a key to its problem's number plus one.
+  std::span<std::uint8_t const> row_statuses = {};   ///< Empty if every row is `ok`.
   std::span<std::uint8_t const> variant_statuses = {};  ///< For each variant, the set of its rows' statuses; the same.
 
   constexpr RowStatus status(std::size_t row) const {

@@ -8,7 +8,8 @@
 // "operation:" to apply to that operation alone.
 namespace jarnevon::detail {
 
-constexpr bool pattern_selects(std::string_view pattern, std::string_view operation, std::string_view id) {
+JARNEVON_COLD constexpr bool pattern_selects(std::string_view pattern, std::string_view operation,
+                                             std::string_view id) {
   auto const selects = [&](std::string_view text) {
     return matches_pattern(text, id) || matches_pattern(text, strategy_of(id));
   };

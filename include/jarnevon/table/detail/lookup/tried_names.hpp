@@ -4,10 +4,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
-#include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/table/detail/lookup/binding.hpp>
 
 namespace jarnevon::detail {
@@ -44,14 +45,20 @@ class TriedNames {
     if (is_compiled_elsewhere_ && query.filter != nullptr) return true;
     if (source == Source::classes && !has_run(with_anything, candidate)) return true;
     if (auto const names = all_names(query.words); is_known(names)) return has_run(names, candidate);
-    return std::all_of(fields_.begin(), fields_.end(), [&](std::size_t field) {
+    return std::ranges::all_of(fields_, [&](std::size_t field) {
       auto const name = one_name(field, query.words);
       return is_known(name) ? has_run(name, candidate) : source == Source::classes;
     });
   }
 
  private:
-  using Run = std::pair<std::uint64_t, int>;  ///< The hash of some names, and a candidate that has run with them.
+  struct Run {
+    std::uint64_t names;  ///< Their hash.
+    int candidate;
+
+    friend constexpr auto operator<=>(Run const&, Run const&) = default;
+    friend constexpr bool operator==(Run const&, Run const&) = default;  // nvcc does not define the implied one.
+  };
   static constexpr std::uint64_t with_anything = 0;
 
   static constexpr std::uint64_t one_name(std::size_t field, Words words) {
@@ -68,10 +75,10 @@ class TriedNames {
   }
   constexpr bool is_known(std::uint64_t names) const {
     auto const found = std::lower_bound(runs_.begin(), runs_.end(), Run{names, 0});
-    return found != runs_.end() && found->first == names;
+    return found != runs_.end() && found->names == names;
   }
 
-  constexpr void learn(OperationInfo const& operation, PackedRows const& group) {
+  JARNEVON_COLD void learn(OperationInfo const& operation, PackedRows const& group) {
     std::vector<int> candidates;
     for (auto const& variant : group.variants) candidates.push_back(bind_variant(operation, variant));
     std::array<Word, max_fields + 1> words{};  // The last is for columns that are no field.
@@ -87,16 +94,16 @@ class TriedNames {
     }
   }
 
-  constexpr void add_run(Words words, int candidate) {
-    runs_.emplace_back(with_anything, candidate);
-    runs_.emplace_back(all_names(words), candidate);
-    for (auto const field : fields_) runs_.emplace_back(one_name(field, words), candidate);
+  void add_run(Words words, int candidate) {
+    runs_.push_back({with_anything, candidate});
+    runs_.push_back({all_names(words), candidate});
+    for (auto const field : fields_) runs_.push_back({one_name(field, words), candidate});
     // Nearly all rows of a large table repeat an earlier one's names.
     if (runs_.size() > 2 * distinct_ + 4096) drop_repeats();
   }
 
-  constexpr void drop_repeats() {
-    std::sort(runs_.begin(), runs_.end());
+  void drop_repeats() {
+    sort_by(runs_, std::less<>{});
     runs_.erase(std::unique(runs_.begin(), runs_.end()), runs_.end());
     distinct_ = runs_.size();
   }
