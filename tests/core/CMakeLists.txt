@@ -1,4 +1,4 @@
-jarnevon_add_test(core PROGRAM library SOURCES axes.cpp device.cpp select.cpp tile_model.cpp workload_text.cpp)
+jarnevon_add_test(core PROGRAM library SOURCES axes.cpp device.cpp hash_index.cpp select.cpp tile_model.cpp workload_text.cpp)
 
 add_executable(well_formed_operation misuse/misuse.cpp misuse/members.cpp)
 target_link_libraries(well_formed_operation PRIVATE jarnevon::core)

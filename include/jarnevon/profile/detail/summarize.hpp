@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <jarnevon/core/detail/attributes.hpp>
 #include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/table/summary.hpp>
 

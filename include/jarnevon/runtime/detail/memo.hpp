@@ -21,15 +21,15 @@ class Memo {
 
   Memo(std::size_t key_words, std::size_t capacity)
       : capacity_(std::min(capacity, max_capacity)),
-        mask_(static_cast<Slot>(std::bit_ceil(4 * capacity_) - 1)),
-        stride_(static_cast<Slot>(key_words + choice_words)),
+        mask_(static_cast<HashSlot>(std::bit_ceil(4 * capacity_) - 1)),
+        stride_(static_cast<HashSlot>(key_words + choice_words)),
         slots_(mask_ + 1),
         entries_((capacity_ + 1) * stride_) {}
 
   /// Null if the key is not there.
   template <LookIn Where = LookIn::all_slots, std::size_t Extent>
   JARNEVON_INLINE Choice const* find(std::span<Word const, Extent> key) const {
-    auto const key_at = [this](Slot offset) JARNEVON_INLINE_LAMBDA { return entries_.data() + offset; };
+    auto const key_at = [this](HashSlot offset) JARNEVON_INLINE_LAMBDA { return entries_.data() + offset; };
     auto const offset = find_key<Where>(slots_.data(), mask_, key, key_at);
     if (offset == 0) return nullptr;
     return &reinterpret_cast<Choice const&>(key_at(offset)[key.size()]);
@@ -46,8 +46,9 @@ class Memo {
   }
 
   /// The entry that holds a choice, counted from 1; or 0 for null.
-  Slot entry_of(Choice const* choice) const {
-    return choice != nullptr ? static_cast<Slot>(reinterpret_cast<Word const*>(choice) - entries_.data()) / stride_ : 0;
+  HashSlot entry_of(Choice const* choice) const {
+    return choice != nullptr ? static_cast<HashSlot>(reinterpret_cast<Word const*>(choice) - entries_.data()) / stride_
+                             : 0;
   }
 
   std::size_t capacity() const { return capacity_; }
@@ -56,7 +57,7 @@ class Memo {
   template <class Visitor>
   void for_each(Visitor const& visit) const {
     for (std::size_t at = 0; at <= mask_; ++at) {
-      auto const offset = slots_[at].load(std::memory_order_acquire) >> number_shift;
+      auto const offset = slots_[at].load(std::memory_order_acquire) >> slot_number_shift;
       if (offset != 0) visit(offset / stride_, Words{entries_.data() + offset, stride_ - choice_words});
     }
   }
@@ -65,11 +66,11 @@ class Memo {
   static constexpr std::size_t choice_words = sizeof(Choice) / sizeof(Word);
 
   std::size_t capacity_;
-  Slot mask_;
-  Slot stride_;
-  ZeroedArray<Slot> slots_;    ///< A key's number is where its entry starts, which saves a hit a multiplication.
-  ZeroedArray<Word> entries_;  ///< Each is a key and then its choice. The first is not used.
-  alignas(64) std::atomic<Slot> used_ = 0;
+  HashSlot mask_;
+  HashSlot stride_;
+  ZeroedArray<HashSlot> slots_;  ///< A key's number is where its entry starts, which saves a hit a multiplication.
+  ZeroedArray<Word> entries_;    ///< Each is a key and then its choice. The first is not used.
+  alignas(64) std::atomic<HashSlot> used_ = 0;
 };
 
 }  // namespace jarnevon::detail

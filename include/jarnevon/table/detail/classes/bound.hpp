@@ -30,7 +30,6 @@ class BoundClasses {
       ranker_.base_costs[place] = packed.base_costs[place];
       candidate_at_[place] = bind_variant(operation, packed.variants[place]);
     }
-    ranked_ = packed.forest.candidates;
     valid_ = key_.valid();
   }
 
@@ -38,7 +37,7 @@ class BoundClasses {
   constexpr bool valid() const { return valid_; }
 
   constexpr bool ranks(int candidate) const {
-    auto const last = candidate_at_.begin() + ranked_;
+    auto const last = candidate_at_.begin() + ranker_.forest.candidates;
     return std::ranges::find(candidate_at_.begin(), last, candidate) != last;
   }
 
@@ -85,7 +84,6 @@ class BoundClasses {
   ClassRanker ranker_;
   ColumnBinding key_;
   std::array<int, max_class_candidates> candidate_at_ = {};
-  std::ptrdiff_t ranked_ = 0;
   char const* reason_;
   bool is_foreign_;
   bool valid_ = false;

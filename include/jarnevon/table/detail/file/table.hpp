@@ -43,8 +43,14 @@ void for_each_run(std::span<AnyRow> rows, Alike const& alike, Visitor const& vis
   }
 }
 
+/// Texts of one table are equal if they share an address, which saves comparing most of them.
+inline bool texts_differ(std::string_view left, std::string_view right) {
+  return (left.data() != right.data() || left.size() != right.size()) && left != right;
+}
+
 inline bool same_problem(Row const& one, Row const& other) {
-  return one.workload == other.workload && RowGroup{one.kind, one.operation, one.device}.holds(other);
+  return one.kind == other.kind && !texts_differ(one.workload, other.workload) &&
+         !texts_differ(one.device, other.device) && !texts_differ(one.operation, other.operation);
 }
 
 /// Calls `visit` with each problem's measured or imported rows, among some rows of a normalized table.
@@ -139,25 +145,18 @@ class Table {
   }
 
  private:
-  /// Texts of one table are equal if they share an address, which saves comparing most of them.
-  static bool differ(std::string_view left, std::string_view right) {
-    return (left.data() != right.data() || left.size() != right.size()) && left != right;
-  }
-
   static bool problem_before(Row const& left, Row const& right) {
     if (left.kind != right.kind) return left.kind < right.kind;
     for (auto const member : {&Row::operation, &Row::device, &Row::workload}) {
-      if (differ(left.*member, right.*member)) return naturally_before(left.*member, right.*member);
+      if (texts_differ(left.*member, right.*member)) return naturally_before(left.*member, right.*member);
     }
     return false;
   }
 
   static bool stands_before(Row const& left, Row const& right) {
-    if (left.kind != right.kind) return left.kind < right.kind;
-    for (auto const member : {&Row::operation, &Row::device, &Row::workload, &Row::candidate}) {
-      if (differ(left.*member, right.*member)) return naturally_before(left.*member, right.*member);
-    }
-    return supersedes(left, right);
+    if (!same_problem(left, right)) return problem_before(left, right);
+    return texts_differ(left.candidate, right.candidate) ? naturally_before(left.candidate, right.candidate)
+                                                         : supersedes(left, right);
   }
 
   static bool can_be_doubted(Row const& row) {

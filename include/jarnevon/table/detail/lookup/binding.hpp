@@ -79,11 +79,6 @@ class ColumnBinding {
     return (wildcards_ * (max_fields + 1) + implied_count_) * 2 + (reordered_ ? 1 : 0);
   }
 
-  /// Whether the columns are the first fields, in order, so that a workload starts with its key.
-  constexpr bool is_prefix() const {
-    return !reordered_ && implied_count_ == 0 && count_ > 0 && field_of_[count_ - 1] == count_ - 1;
-  }
-
   /// False if rows with these columns imply another workload than this one.
   constexpr bool admits(Words workload) const {
     for (std::size_t i = 0; i < implied_count_; ++i) {

@@ -23,15 +23,9 @@ struct BoundRows {
   bool is_foreign;  ///< They are of another device.
   char const* reason;
 
-  /// The group's problem for a workload, or `group->problems()`.
-  constexpr std::size_t find(Words workload) const {
-    Word key[max_fields];
-    if (!columns.is_prefix() && !columns.project(workload, key)) return group->problems();
-    return group->find({columns.is_prefix() ? workload.data() : key, group->columns.size()});
-  }
-
   constexpr Rows rows_for(Words workload) const {
-    auto const problem = find(workload);
+    Word key[max_fields];
+    auto const problem = columns.project(workload, key) ? group->find({key, group->columns.size()}) : group->problems();
     return problem == group->problems() ? Rows{} : Rows{group->starts[problem], group->starts[problem + 1]};
   }
 

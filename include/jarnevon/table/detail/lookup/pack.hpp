@@ -57,8 +57,8 @@ class PackedRowsBuilder {
     PackedRows const group{group_.operation, group_.device, group_.imported, columns_,
                            variants_,        keys_,         starts_,         row_variants_,
                            row_times_ns_,    slots_,        row_statuses_,   variant_statuses_};
-    for (Slot problem = 0; problem < group.problems(); ++problem) {
-      add_key(slots_.data(), static_cast<Slot>(slots_.size() - 1), group.key(problem), problem + 1);
+    for (HashSlot problem = 0; problem < group.problems(); ++problem) {
+      add_key(slots_.data(), static_cast<HashSlot>(slots_.size() - 1), group.key(problem), problem + 1);
     }
     return group;
   }

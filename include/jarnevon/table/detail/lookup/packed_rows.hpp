@@ -28,7 +28,7 @@ struct PackedRows {
   std::span<std::uint32_t const> starts = {};        ///< Where each problem's rows begin, and where the last one's end.
   std::span<std::uint32_t const> row_variants = {};  ///< Each problem's rows are in the order in which they serve.
   std::span<std::uint32_t const> row_times_ns = {};  ///< 0 for a row without a time.
-  std::span<Slot const> slots = {};                  ///< From a key to its problem's number plus one.
+  std::span<HashSlot const> slots = {};              ///< From a key to its problem's number plus one.
   std::span<std::uint8_t const> row_statuses = {};   ///< Empty if every row is `ok`.
   std::span<std::uint8_t const> variant_statuses = {};  ///< For each variant, the set of its rows' statuses; the same.
 
@@ -50,8 +50,8 @@ struct PackedRows {
 
   /// The number of the problem with this key, or `problems()`.
   JARNEVON_INLINE constexpr std::size_t find(Words wanted) const {
-    auto const number = find_key(slots.data(), static_cast<Slot>(slots.size() - 1), wanted,
-                                 [&](Slot found) { return key(found - 1).data(); });
+    auto const number = find_key(slots.data(), static_cast<HashSlot>(slots.size() - 1), wanted,
+                                 [&](HashSlot found) { return key(found - 1).data(); });
     return number != 0 ? number - 1 : problems();
   }
 };

@@ -212,19 +212,13 @@ class Tiers {
     }
   }
 
-  struct PassedOver {
-    char const* passed_over_because = nullptr;
-    int passed_over = no_candidate;
-    bool invalidated = false;
-  };
-
   OperationInfo const& operation_;
   BoundTables const& tables_;
   Query const& query_;
   Scratch states_;
   Word rounded_[max_fields];  // Written only for an operation with buckets.
   Words key_;
-  PassedOver first_passed_over_;
+  Choice first_passed_over_;  ///< Only what it says of that.
 };
 
 }  // namespace jarnevon::detail
