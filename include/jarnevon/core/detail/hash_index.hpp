@@ -67,7 +67,7 @@ JARNEVON_INLINE constexpr HashSlot find_key(HashSlot const* slots, HashSlot mask
                                             KeyOf const& key_of) {
   auto const hash = hash_key(key);
   for (auto at = (hash >> slot_tag_bits) & mask;; at = (at + 1) & mask) {
-    auto const slot = std::is_constant_evaluated() ? slots[at] : __atomic_load_n(slots + at, __ATOMIC_ACQUIRE);
+    auto slot = std::is_constant_evaluated() ? slots[at] : __atomic_load_n(slots + at, __ATOMIC_ACQUIRE);
     if (auto const number = slot >> slot_number_shift; tag_of(slot ^ hash) == 0 && number != 0) [[likely]] {
       Word const* const stored = key_of(number);
       auto const agrees = [&](std::size_t i)

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include <jarnevon/core/detail/language.hpp>
+#include <jarnevon/core/detail/attributes.hpp>
 
 // The numbers in class rows: six bits to a character, in an alphabet that CSV and spreadsheets leave alone.
 namespace jarnevon::detail {
