@@ -18,10 +18,15 @@ struct CallCounts {
   Counters calls{memo.capacity() + 1};
   ZeroedArray<std::uint64_t> taken{memo.capacity() + 1};
 
-  /// It hands the choice back, so that a caller need not save it across the call.
-  JARNEVON_NOINLINE Choice const* count(Choice const* choice) const {
+  /// `choice` is in the memo, or null.
+  void count(Choice const* choice) const {
     if (period == 1 || is_sampled(period)) calls.add(memo.entry_of(choice), period);
-    return choice;
+  }
+
+  /// It hands the choice back, so that a caller need save nothing across the call.
+  JARNEVON_NOINLINE __attribute__((returns_nonnull)) Choice const* counted(Choice const& choice) const {
+    count(&choice);
+    return &choice;
   }
 
   /// The calls since the last `take`.

@@ -34,7 +34,7 @@ class EngineFront {
   JARNEVON_INLINE Choice const* recall(std::span<Word const, Extent> key) const {
     auto const* const choice = memo_.find<Where>(key);
     if (choice != nullptr && counts_ != nullptr) [[unlikely]] {
-      return counts_->count(choice);
+      return counts_->counted(*choice);
     }
     return choice;
   }

@@ -85,7 +85,8 @@ struct JARNEVON_LOCAL Numbering {
     if constexpr (Family + 1 < family_count) {
       if (index >= size * settings) return locate<Family + 1>(index - size * settings, visit, earlier_kernels + size);
     }
-    auto const kernel = static_cast<std::uint16_t>(index) / settings;  // Every index fits, and the division is cheaper.
+    // Exact below `max_candidates`, and shorter than the division that a compiler must make for any number.
+    auto const kernel = settings == 1 ? index : index * ((std::uint64_t{1} << 32) / settings + 1) >> 32;
     return visit(family, kernel, index - kernel * settings, earlier_kernels + kernel);
   }
 
