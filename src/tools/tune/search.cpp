@@ -226,7 +226,7 @@ void Search::aim() {
 
   // The races may change the kept set, whose new members must then be timed too.
   double const after_s =
-      races_s(kept, true) + costs_.sweep_s(session_.request.keep ? 2 + 0.75 * static_cast<double>(kept.size()) : 2);
+      races_s(kept, true) + costs_.sweep_s(session_.request.keep ? 2 + static_cast<double>(kept.size()) : 2);
   double const spreading_s = static_cast<double>(plan_.other_shapes) * race_s(kept.size() + 1);
   double const most_s = 0.3 * (plan_.budget.elapsed() + plan_.budget.left());
   reserved_s_ = std::min(after_s, most_s) + std::min(spreading_s, most_s);

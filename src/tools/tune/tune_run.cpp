@@ -201,7 +201,7 @@ class TuneRun {
   /// The races' better times may favour other candidates. Those must be timed on every shape too, or the classes that
   /// ship would not know where to use them.
   void settle_short_list(Search& search, std::span<ShapeTuner> shapes) {
-    constexpr int most_passes = 8;
+    constexpr int most_passes = 16;
     auto const races_well = [&](ShapeTuner& shape) {
       try {
         auto const race = shape.finish(to_race(shape)).race;
