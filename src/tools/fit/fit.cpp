@@ -96,7 +96,6 @@ std::vector<Fitted> fit(Context const& context, Table& table, FitRequest const& 
   std::vector<Fitted> fitted;
   Table learnt;
   for (auto& timings : all) {
-    context.notice("fitting " + describe(timings));
     FitSource const source{table, std::move(timings), request.others};
     auto const& group = source.timings.group;
     if (source.timings.size() == 0 && (source.lenders == nullptr || source.start->candidates.empty())) {

@@ -11,7 +11,7 @@ namespace jarnevon::tools {
 namespace {
 
 void fit_only(Context const& context, Table& table, RowGroup const& group, Table const* others) {
-  fit({context.operations}, table,
+  fit(context, table,
       {.others = others, .device = others != nullptr ? std::string{group.device} : "", .only = {group}});
 }
 
