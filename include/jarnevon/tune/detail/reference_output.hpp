@@ -35,10 +35,9 @@ double scale_of(std::span<std::byte const> reference, std::size_t number) {
 }
 
 /// Values that are wrong for every element: NaN, or the reference's integer with its highest bit turned.
-template <class T>
-std::vector<std::byte> poison_for(std::vector<std::byte> reference) {
-  if constexpr (std::is_integral_v<T>) {
-    for (auto last = sizeof(T) - 1; last < reference.size(); last += sizeof(T)) reference[last] ^= std::byte{0x80};
+inline std::vector<std::byte> poison_for(std::vector<std::byte> reference, BufferInfo const& info) {
+  if (auto const step = with_storage(info.type, []<class T>(T) { return std::is_integral_v<T> ? sizeof(T) : 0; })) {
+    for (auto last = step - 1; last < reference.size(); last += step) reference[last] ^= std::byte{0x80};
   } else {
     reference.assign(reference.size(), std::byte{0xff});
   }
@@ -56,17 +55,16 @@ inline bool is_all_zeros(std::span<std::byte const> bytes, BufferInfo const& inf
 
 /// Makes what the buffer holds now its reference. `number` is for messages.
 inline void expect_its_contents(GuardedBuffer& buffer, BufferInfo const& info, std::size_t number) {
-  with_storage(info.type, [&]<class T>(T) {
-    auto contents = buffer.contents();
-    auto const poison = poison_for<T>(contents);
-    double const scale = scale_of<T>(contents, number);
-    double const tolerance = info.tolerance >= 0 ? info.tolerance : default_tolerance(info.type);
-    buffer.expect(poison, [=, reference = std::move(contents)](std::span<std::byte const> found, bool exact) {
+  auto contents = buffer.contents();
+  auto const poison = poison_for(contents, info);
+  double const scale = with_storage(info.type, [&]<class T>(T) { return scale_of<T>(contents, number); });
+  double const tolerance = info.tolerance >= 0 ? info.tolerance : default_tolerance(info.type);
+  buffer.expect(poison, [=, reference = std::move(contents)](std::span<std::byte const> found, bool exact) {
+    return with_storage(info.type, [&]<class T>(T) -> std::optional<std::size_t> {
       for (std::size_t i = 0; i < reference.size() / sizeof(T); ++i) {
-        if (!agrees(element_of<T>(found, i), element_of<T>(reference, i), exact ? 0 : tolerance, scale))
-          return std::optional{i};
+        if (!agrees(element_of<T>(found, i), element_of<T>(reference, i), exact ? 0 : tolerance, scale)) return i;
       }
-      return std::optional<std::size_t>{};
+      return std::nullopt;
     });
   });
 }

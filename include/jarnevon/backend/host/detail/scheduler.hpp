@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <cstdint>
+#include <ctime>
 #include <deque>
 #include <functional>
 #include <optional>
@@ -69,8 +69,10 @@ class Scheduler {
   }
 
   double now_us() const {
-    using Microseconds = std::chrono::duration<double, std::micro>;
-    return simulated_us ? *simulated_us : Microseconds{std::chrono::steady_clock::now().time_since_epoch()}.count();
+    if (simulated_us) return *simulated_us;
+    timespec now{};
+    clock_gettime(CLOCK_MONOTONIC, &now);  // <chrono> would add a tenth to the time that a source takes to compile.
+    return static_cast<double>(now.tv_sec) * 1e6 + static_cast<double>(now.tv_nsec) / 1e3;
   }
 
   std::optional<double> simulated_us;  ///< If it is set, it is the clock. A test's launcher adds to it.
