@@ -3,16 +3,17 @@
 . "$(dirname "$0")/../support/script.sh"
 root=$1
 
-find "$root/examples" "$root/tests" -name '*.cpp' -o -name '*.hpp' -o -name '*.hip' | xargs -d '\n' cat >sources
+find "$root/examples" "$root/tests" -name '*.cpp' -o -name '*.hpp' -o -name '*.hip' | xargs -d '\n' cat |
+  sed 's/^[ \t]*//; s/[ \t]*$//; /^$/d' >sources
 
 # Indentation and blank lines do not count.
 stray_blocks() {
   awk '
     function bare(line) { gsub(/^[ \t]+|[ \t]+$/, "", line); return line == "" ? "" : line "\n" }
-    FILENAME == "sources" { compiled = compiled bare($0); next }
+    BEGIN { RS = "\001"; getline compiled <"sources"; RS = "\n" }
     /^ *```cpp/ { inside = 1; block = ""; start = FNR; next }
     inside && /^ *```/ { inside = 0; if (index(compiled, block) == 0) print FILENAME ":" start }
-    inside { block = block bare($0) }' sources "$@"
+    inside { block = block bare($0) }' "$@"
 }
 
 printf '```cpp\nint never_compiled;\n```\n' >planted.md
