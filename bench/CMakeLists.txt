@@ -20,7 +20,7 @@ if(JARNEVON_BUILD_BENCHMARKS AND JARNEVON_BACKEND STREQUAL "host")
   add_executable(bench_spmv_crossover spmv_crossover.cpp)
   target_link_libraries(bench_spmv_crossover PRIVATE jarnevon::backend)
 
-  add_executable(bench_select EXCLUDE_FROM_ALL select.cpp select_companions.cpp select_heuristic.cpp)
+  add_executable(bench_select select.cpp select_companions.cpp select_heuristic.cpp)
   set_source_files_properties(select_companions.cpp select_heuristic.cpp PROPERTIES COMPILE_DEFINITIONS JARNEVON_COMPILED)
   set_source_files_properties(select.cpp PROPERTIES COMPILE_DEFINITIONS "JARNEVON_COMPILED;JARNEVON_IMPLEMENTATION")
   jarnevon_use(c)

@@ -2,6 +2,7 @@ if(JARNEVON_BUILD_BENCHMARKS)
   jarnevon_add_test(bench_comparison PROGRAM ops SOURCES comparison.cpp LIBRARIES jarnevon_builtin)
   target_include_directories(test_ops PRIVATE "${PROJECT_SOURCE_DIR}/bench")
   jarnevon_add_script_test(bench_gpu bench_gpu.sh "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  add_dependencies(tested_programs bench_gpu)
 
   # A folder to carry to a machine that has only the GPU vendor's software.
   set(programs jarnevon bench_gpu 08_autotune test_autotuner test_backend test_conformance)

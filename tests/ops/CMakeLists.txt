@@ -9,6 +9,7 @@ jarnevon_add_test(spmv PROGRAM ops KERNEL_SOURCES spmv.cpp)
 
 jarnevon_add_script_test(cold_start.data replay_efficiency.sh $<TARGET_FILE:bench_cold_start> a100 gemm_a100.csv 0.95)
 if(TARGET bench_spmv_crossover)
+  add_dependencies(tested_programs bench_spmv_crossover)
   jarnevon_add_script_test(spmv_crossover.amd.data replay_efficiency.sh $<TARGET_FILE:bench_spmv_crossover>
                            radeonvii spmv_csr_radeonvii.csv 0.96)
   jarnevon_add_script_test(spmv_crossover.nvidia.data replay_efficiency.sh $<TARGET_FILE:bench_spmv_crossover>
