@@ -4,7 +4,7 @@
 #include "support/sweep.hpp"
 
 int main(int /*argc*/, char** argv) {
-  auto const measured = sweep::measured(200);
+  auto const measured = sweep::measured(300);
   jv::detail::Table table;
   jv::Random random;
   for (auto row : measured.rows()) {
