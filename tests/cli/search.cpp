@@ -95,6 +95,28 @@ TEST_CASE("a search for a set spends its budget and no more, drops poor configur
   CHECK_THAT(tune("u.csv", {"--keep", "1", "--profile", profile}), test::contains("to keep are\n  x=2;y=7\n"));
 }
 
+TEST_CASE("a search of a small space finishes its shapes, and its figures say what the rows can tell") {
+  test::TemporaryFolder const folder;
+  std::string text = "n,candidate,time_us\n";
+  for (int n = 1; n <= 12; ++n) {
+    for (int x = 1; x <= 40; ++x)
+      text += jv::detail::concat(std::to_string(n), ",x=", std::to_string(x), ",",
+                                 std::to_string(10 + std::abs(x - 3 * n)), "\n");
+  }
+  auto const grid = folder.write("grid.csv", text);
+  auto const tune = [&](std::string const& budget, std::vector<std::string> more = {}) {
+    more.insert(more.begin(), {"tune", "--replay", grid, "--keep=3", "--costs=1,0.02", "--budget", budget, "-o",
+                               folder.path(budget + ".csv")});
+    return succeed(more).out;
+  };
+  for (auto const* const budget : {"10", "20", "30"}) CHECK_THAT(tune(budget), test::contains("tuned 12\n"));
+  CHECK_THAT(tune("2"), test::contains("The rows cannot tell"));
+
+  // The best single candidate is x=3, which is the winner of nearly all calls.
+  auto const profile = folder.write("calls.csv", "n,calls\n1,1000000\n6,1\n7,1\n11,1\n12,1\n");
+  CHECK_THAT(tune("90", {"--profile", profile}), test::contains("the speed-up on the tuned shapes is 1.000x"));
+}
+
 TEST_CASE("a replay does not clear a wrong result, even by force") {
   test::TemporaryFolder const folder;
   auto const output = folder.path("t.csv");

@@ -173,12 +173,12 @@ struct PruneCommand {
 
     auto const wide = open_table(context, table, output.empty() ? OnMalformed::notify : OnMalformed::refuse);
     auto const pruned = prune(context, wide, request);
+    if (!output.empty()) write_derived_table(output, wide, keep_only(context, wide, pruned));
     char const* separator = "";
     for (auto const& [problem, answer] : pruned) {
       json ? print_json(out, portfolio_json(problem, answer))
            : print_portfolio(out << std::exchange(separator, "\n"), problem, answer);
     }
-    if (!output.empty()) write_derived_table(output, wide, keep_only(context, wide, pruned));
     return 0;
   }
 };

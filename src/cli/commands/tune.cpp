@@ -149,9 +149,10 @@ struct TuneCommand {
     print_totals(out, result);
     print_outlook(out, result);
     if (result.with_wrong > 0) {
-      context.notice(concat(
-          "WRONG RESULTS on ", std::to_string(result.with_wrong), result.with_wrong == 1 ? " shape" : " shapes",
-          ". The table keeps those candidates from being chosen; mend them, or accept that with --allow-wrong."));
+      context.notice(concat("WRONG RESULTS on ", std::to_string(result.with_wrong),
+                            result.with_wrong == 1 ? " shape" : " shapes",
+                            ". The table keeps those candidates from being chosen",
+                            allow_wrong ? "." : "; mend them, or accept that with --allow-wrong."));
     }
     return result.failed > 0 || result.incomplete > 0 || (result.with_wrong > 0 && !allow_wrong) ? 1 : 0;
   }

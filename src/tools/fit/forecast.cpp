@@ -56,14 +56,40 @@ class Baseline {
   int fixed_ = no_candidate;
 };
 
+/// Fewer tell nothing of other shapes.
+constexpr std::size_t fewest_judged = 3;
+
 /// A tuner drops a candidate where it is poor. So if many shapes lack a time that is needed, the rest would flatter.
 std::optional<SpeedUp> speed_up_of(std::vector<double> const& ratios, std::size_t tested, std::string over) {
-  constexpr std::size_t least_shapes = 3;
-  if (ratios.size() < least_shapes || 5 * ratios.size() < 4 * tested) return std::nullopt;
+  if (ratios.size() < fewest_judged || 5 * ratios.size() < 4 * tested) return std::nullopt;
   double logs = 0;
   for (double const ratio : ratios) logs += std::log(ratio);
   return SpeedUp{std::exp(logs / static_cast<double>(ratios.size())), std::ranges::min(ratios), ratios.size(),
                  std::move(over)};
+}
+
+/// A tuned shape is served by its fastest row. Nothing if a called one lacks a time of the baseline.
+std::optional<double> speed_up_of_calls(Timings const& kept, Timings const& all, Baseline const& baseline,
+                                        std::map<std::string, double> const& calls) {
+  double before = 0;
+  double after = 0;
+  for (std::size_t at = 0; at < kept.size(); ++at) {
+    auto const called = calls.find(kept.workloads[at]);
+    if (called == calls.end()) continue;
+    double const time = baseline.time(all.find(called->first));
+    if (!Timings::is_time(time)) return std::nullopt;
+    before += called->second * time;
+    after += called->second * kept.best(at);
+  }
+  return after > 0 ? std::optional{before / after} : std::nullopt;
+}
+
+/// One kernel leaves the classes nothing to choose.
+ClassVerdict verdict_on_one(Timings const& kept, Timings const& all, int candidate) {
+  ClassVerdict verdict;
+  for (auto const& workload : kept.workloads)
+    verdict.classes.emplace_back(outcome_of(all, all.find(workload), std::array{candidate}));
+  return verdict;
 }
 
 }  // namespace
@@ -89,14 +115,15 @@ Forecast forecast_of(FitSource const& source, ClassVerdict const& verdict, Timin
   std::vector<double> ratios;
   for (std::size_t at = 0; at < source.timings.size(); ++at) {
     auto const& outcome = verdict.outcomes()[at];
-    if (!outcome) continue;
     auto const workload = all.find(source.timings.workloads[at]);
+    if (!outcome || !all.has_rivals(workload)) continue;
     outcomes.emplace_back(outcome_of(all, workload, std::array{outcome->candidate}));
     double const chosen = all.time(workload, outcome->candidate);
     double const before = baseline.time(workload);
     if (outcome->is_first_choice && Timings::is_time(chosen) && Timings::is_time(before))
       ratios.push_back(before / chosen);
   }
+  if (outcomes.size() < fewest_judged) return {};
   return {speed_up_of(ratios, outcomes.size(), baseline.name()), mean_efficiency(outcomes)};
 }
 
@@ -110,13 +137,13 @@ Forecast forecast(Context const& context, Table const& table, RowGroup const& gr
   source.dropped = std::move(dropped);
   if (source.start)
     std::erase_if(source.start->candidates, [&](int candidate) { return source.is_dropped(candidate); });
-  if (request.kept.size() != 1) return forecast_of(source, test_against_scorer(source), all, request.baseline);
-  // One kernel leaves the classes nothing to choose.
-  ClassVerdict verdict;
-  for (auto const& workload : source.timings.workloads)
-    verdict.classes.emplace_back(
-        outcome_of(all, all.find(workload), std::array{all.operation->find(request.kept.front())}));
-  return forecast_of(source, verdict, all, request.baseline);
+  auto const verdict = request.kept.size() == 1
+                           ? verdict_on_one(source.timings, all, all.operation->find(request.kept.front()))
+                           : test_against_scorer(source);
+  auto forecast = forecast_of(source, verdict, all, request.baseline);
+  forecast.speed_up_of_calls =
+      speed_up_of_calls(source.timings, all, {all, source.device, request.baseline}, request.calls);
+  return forecast;
 }
 
 std::string describe(Forecast const& forecast) {
@@ -124,10 +151,15 @@ std::string describe(Forecast const& forecast) {
   auto const efficiency = concat("an expected efficiency of ", format_fixed(*forecast.efficiency, 3),
                                  " against the fastest that was timed.");
   if (!forecast.speed_up) return "Shapes that were held out of the fit show " + efficiency;
+  auto const of_calls =
+      forecast.speed_up_of_calls
+          ? concat(" There every shape counts alike. By the profile's calls, the speed-up on the tuned shapes is ",
+                   format_fixed(*forecast.speed_up_of_calls, 3), "x.")
+          : "";
   auto const& [mean, worst, shapes, over] = *forecast.speed_up;
   return concat("On ", std::to_string(shapes), " shapes that were held out of the fit, the speed-up over ", over,
                 " is ", format_fixed(mean, 3), "x on average and ", format_fixed(worst, 3), "x at worst, with ",
-                efficiency);
+                efficiency, of_calls);
 }
 
 }  // namespace jarnevon::tools

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,7 +23,8 @@ struct SpeedUp {
 
 struct Forecast {
   std::optional<SpeedUp> speed_up = {};
-  std::optional<double> efficiency = {};  ///< Against the fastest candidate that was timed, kept or not.
+  std::optional<double> efficiency = {};         ///< Against the fastest candidate that was timed, kept or not.
+  std::optional<double> speed_up_of_calls = {};  ///< Of the total time on the tuned shapes, if their calls differ.
 };
 
 /// A sentence.
@@ -32,7 +34,8 @@ struct ForecastRequest {
   std::vector<std::string> kept = {};  ///< The ids that pruning keeps; empty for all.
   /// The id to compare with. By default it is the scorer's choice or, if there is no scorer, the best single candidate.
   std::string baseline = {};
-  Table const* others = nullptr;  ///< As for `fit`.
+  Table const* others = nullptr;             ///< As for `fit`.
+  std::map<std::string, double> calls = {};  ///< By workload; empty if all count alike.
 };
 
 /// For the table that `prune` would make of one group of a normalized table.

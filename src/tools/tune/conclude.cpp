@@ -11,21 +11,21 @@ namespace jarnevon::tools {
 
 namespace {
 
-/// `calls` has those of the shapes that were asked for.
+/// `calls` has those of the shapes that were asked for, or none if all count alike.
 std::vector<ShapeTimes> weighted_times(Timings const& timings, std::map<std::string, double> const& calls) {
-  bool const is_even = std::ranges::all_of(calls, [&](auto const& one) { return one.second == calls.begin()->second; });
   std::vector<ShapeTimes> shapes;
   for (std::size_t workload = 0; workload < timings.size(); ++workload) {
     auto& shape = shapes.emplace_back(ShapeTimes{1, timings.entries[workload]});
     std::erase_if(shape.entries, [](Timings::Entry const& entry) { return !Timings::is_time(entry.time_us); });
-    if (auto const called = calls.find(timings.workloads[workload]); !is_even)
+    if (auto const called = calls.find(timings.workloads[workload]); !calls.empty())
       shape.calls = called != calls.end() ? called->second : 0;
   }
   return shapes;
 }
 
 void describe_kept(Session& session, Table const& table, OperationInfo const& operation,
-                   std::map<std::string, double> const& calls) {
+                   std::map<std::string, double> calls) {
+  if (std::ranges::all_of(calls, [&](auto const& one) { return one.second == calls.begin()->second; })) calls.clear();
   auto const device = session.runner.device_name();
   auto const group = group_of(operation, device);
   auto const timings = timings_of(table, group, operation);
@@ -35,7 +35,7 @@ void describe_kept(Session& session, Table const& table, OperationInfo const& op
     if (operation[candidate].general) general.push_back(candidate);
   }
   BestSet const sets{weighted_times(timings, calls)};
-  ForecastRequest request{.baseline = session.request.baseline, .others = &session.others};
+  ForecastRequest request{.baseline = session.request.baseline, .others = &session.others, .calls = calls};
   for (int const candidate : sets.choose(*session.request.keep, general))
     request.kept.emplace_back(operation[candidate].id);
   if (operation.imported && request.baseline.empty()) {

@@ -245,6 +245,10 @@ double Search::races_s(std::span<int const> list, bool is_first_race) const {
   return seconds;
 }
 
+double Search::compiling_the_rest_s() const {
+  return static_cast<double>(candidate_of_.size() - timed_points(state_)) * costs_.compile.seconds();
+}
+
 /// Large enough to keep the compilers busy, and to be worth setting up every shape for. 0 when the search is over.
 std::size_t Search::batch_size() const {
   std::size_t room = 0;

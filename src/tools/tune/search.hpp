@@ -40,6 +40,9 @@ class Search {
   /// The same for a list on all searched shapes. A later race is held only where some of the list have no time.
   double races_s(std::span<int const> list, bool is_first_race) const;
 
+  /// How long it would take to compile all candidates that have not been tried.
+  double compiling_the_rest_s() const;
+
   /// Has the short list go by the times that the shapes have now.
   void take_in_races();
 

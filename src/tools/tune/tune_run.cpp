@@ -105,7 +105,8 @@ class TuneRun {
   /// What a search has left for the races.
   struct ShortList {
     std::vector<int> candidates;
-    double race_s;  ///< For each candidate on one shape.
+    double race_s;     ///< For each candidate on one shape.
+    double compile_s;  ///< For all the other candidates.
   };
 
   bool has_winner() const {
@@ -188,7 +189,7 @@ class TuneRun {
     races_began_s_ = budget.elapsed();
     raced_before_ = winners_.size();
     tally_.result.searches.push_back(search.summary());
-    short_lists_[tunable] = {search.short_list(), search.race_s(1)};
+    short_lists_[tunable] = {search.short_list(), search.race_s(1), search.compiling_the_rest_s()};
     if (request_.keep) settle_short_list(search, shapes);
     for (auto& shape : shapes) {
       if (tally_.is_hopeless()) break;
@@ -267,7 +268,8 @@ class TuneRun {
     auto const all = shape.candidates();
     auto const list = short_lists_.find(shape.job().tunable);
     if (list == short_lists_.end()) return {all.begin(), all.end()};
-    double const all_s = list->second.race_s * static_cast<double>(all.size() * (count_ - winners_.size()));
+    double const all_s =
+        list->second.compile_s + list->second.race_s * static_cast<double>(all.size() * (count_ - winners_.size()));
     if (all.size() <= most_raced(*shape.job().tunable->operation) && all_s < session_.budget.left())
       return {all.begin(), all.end()};
 

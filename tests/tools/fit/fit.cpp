@@ -31,7 +31,7 @@ TEST_CASE("a fit does not depend on the order of rows, the compiler or the machi
                    20 + (n * (candidate + 1)) % 17);
     }
     CHECK(detail::ClassReader::split_workload(with_classes(table).rows().back()).first ==
-          "classes=6257020763150600650");
+          "classes=17833123046020479778");
   }
 }
 

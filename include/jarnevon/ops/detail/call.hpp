@@ -15,7 +15,7 @@ inline constexpr int portable_lds_bytes = 48 << 10;
 
 /// What a strategy's `launch` gets beside the operation's arguments.
 template <class Workload>
-struct Call {
+struct StrategyCall {
   Workload const& workload;
   Device const& device;
   Workspace workspace;
@@ -72,7 +72,7 @@ template <class Op, std::uint64_t Edition, class Arguments>
 Status run_decision(Decision<Op, Edition> const& decision, typename Op::Workload const& actual,
                     Arguments const& arguments, Workspace workspace, backend::Stream stream) {
   JARNEVON_TRY(check_call(decision, actual, workspace));
-  Call<typename Op::Workload> const call{decision.workload(), decision.device(), workspace, stream};
+  StrategyCall<typename Op::Workload> const call{decision.workload(), decision.device(), workspace, stream};
   return dispatch(decision, [&]<class C>(C) { return C::Strategy::template launch<C>(call, arguments); });
 }
 

@@ -32,7 +32,7 @@ struct FixedOrder {
   }
 
   template <class C, class T>
-  static Status launch(detail::Call<FftShape> const& call, detail::Transform<T> const& transform) {
+  static Status launch(detail::StrategyCall<FftShape> const& call, detail::Transform<T> const& transform) {
     return detail::run_passes<256, radix(scalar_of<T>)>(call, tiling(call.workload), transform);
   }
 };

@@ -25,7 +25,7 @@ struct InLds {
   constexpr Details details(FftShape const& shape, Device const& /*device*/) const { return tiling().details(shape); }
 
   template <class C, class T>
-  static Status launch(detail::Call<FftShape> const& call, detail::Transform<T> const& transform) {
+  static Status launch(detail::StrategyCall<FftShape> const& call, detail::Transform<T> const& transform) {
     return detail::run_passes<C::config.workgroup_size, C::config.radix>(call, C::config.tiling(), transform);
   }
 };

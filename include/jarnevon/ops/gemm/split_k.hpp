@@ -45,7 +45,7 @@ struct SplitK {
   }
 
   template <class C, class T>
-  static Status launch(detail::Call<GemmShape> const& call, GemmArguments<T> const& arguments) {
+  static Status launch(detail::StrategyCall<GemmShape> const& call, GemmArguments<T> const& arguments) {
     return detail::multiply_tiles<C>(call, arguments, C::config.splits(call.workload, call.device));
   }
 };

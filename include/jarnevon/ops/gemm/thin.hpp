@@ -64,7 +64,7 @@ struct Thin {
   }
 
   template <class C, class T>
-  static Status launch(detail::Call<GemmShape> const& call, GemmArguments<T> const& arguments) {
+  static Status launch(detail::StrategyCall<GemmShape> const& call, GemmArguments<T> const& arguments) {
     constexpr Thin config = C::config;
     static_assert(config.width >= 1 && config.width <= 4, "jarnevon: a thin GEMM's width is from 1 to 4");
     auto const& shape = call.workload;

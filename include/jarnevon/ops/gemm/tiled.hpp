@@ -33,7 +33,7 @@ struct Tiled {
   }
 
   template <class C, class T>
-  static Status launch(detail::Call<GemmShape> const& call, GemmArguments<T> const& arguments) {
+  static Status launch(detail::StrategyCall<GemmShape> const& call, GemmArguments<T> const& arguments) {
     return detail::multiply_tiles<C>(call, arguments, 1);
   }
 };

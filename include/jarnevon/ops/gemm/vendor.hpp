@@ -130,7 +130,7 @@ struct Cublas {
   }
 
   template <class C, class T>
-  static Status launch(detail::Call<GemmShape> const& call, GemmArguments<T> const& arguments) {
+  static Status launch(detail::StrategyCall<GemmShape> const& call, GemmArguments<T> const& arguments) {
     return detail::cublas_gemm(arguments, call.stream);
   }
 };
@@ -148,7 +148,7 @@ struct Rocblas {
   }
 
   template <class C, class T>
-  static Status launch(detail::Call<GemmShape> const& call, GemmArguments<T> const& arguments) {
+  static Status launch(detail::StrategyCall<GemmShape> const& call, GemmArguments<T> const& arguments) {
     return detail::rocblas_gemm(arguments, call.stream);
   }
 };

@@ -27,7 +27,7 @@ struct FixedOrder {
   }
 
   template <class C, class Arguments>
-  static Status launch(detail::Call<ReduceShape> const& call, Arguments const& arguments) {
+  static Status launch(detail::StrategyCall<ReduceShape> const& call, Arguments const& arguments) {
     return detail::reduce_tiles<256, 8, false, false>(call, tiling().workgroups(call.workload), arguments);
   }
 };

@@ -36,7 +36,7 @@ struct GridStride {
   }
 
   template <class C, class Arguments>
-  static Status launch(detail::Call<ReduceShape> const& call, Arguments const& arguments) {
+  static Status launch(detail::StrategyCall<ReduceShape> const& call, Arguments const& arguments) {
     constexpr GridStride config = C::config;
     return detail::reduce_tiles<config.workgroup_size, config.items_per_thread, config.vector_loads, config.shuffles>(
         call, config.tiling(call.device).workgroups(call.workload), arguments);

@@ -24,7 +24,7 @@ struct OneWorkgroup {
   }
 
   template <class C, class Arguments>
-  static Status launch(detail::Call<ReduceShape> const& call, Arguments const& arguments) {
+  static Status launch(detail::StrategyCall<ReduceShape> const& call, Arguments const& arguments) {
     return detail::reduce_tiles<256, 8, false, true>(call, 1, arguments);
   }
 };

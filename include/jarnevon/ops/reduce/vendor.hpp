@@ -53,7 +53,7 @@ struct Rocprim {
   }
 
   template <class C, class T, class Combine>
-  static Status launch([[maybe_unused]] detail::Call<ReduceShape> const& call,
+  static Status launch([[maybe_unused]] detail::StrategyCall<ReduceShape> const& call,
                        [[maybe_unused]] ReduceArguments<T, Combine> const& arguments) {
 #if defined(__HIP__)
     if constexpr (sizeof(T) <= 64 && !detail::sums_in_float<T, Combine>) {
@@ -87,7 +87,7 @@ struct Cub {
   }
 
   template <class C, class T, class Combine>
-  static Status launch([[maybe_unused]] detail::Call<ReduceShape> const& call,
+  static Status launch([[maybe_unused]] detail::StrategyCall<ReduceShape> const& call,
                        [[maybe_unused]] ReduceArguments<T, Combine> const& arguments) {
 #if defined(__CUDACC__) && !defined(__HIP__)
     if constexpr (sizeof(T) <= 64 && !detail::sums_in_float<T, Combine>) {

@@ -90,7 +90,7 @@ struct OneWorkgroup {
   }
 
   template <class C, class Bits>
-  static Status launch(detail::Call<SortShape> const& call, detail::SortArrays<Bits> const& arrays) {
+  static Status launch(detail::StrategyCall<SortShape> const& call, detail::SortArrays<Bits> const& arrays) {
     auto const& shape = call.workload;
     return call.launch(shape.n > 0 ? 1 : 0,
                        detail::SortInLdsKernel<detail::SortTileOf<C, Bits>>{arrays,

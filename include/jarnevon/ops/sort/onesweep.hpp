@@ -46,13 +46,13 @@ struct Onesweep {
 #if defined(__CUDACC__) && !defined(__HIP__)
   template <class C, class Bits>
     requires(C::config.tiling().halves)
-  static Status launch(detail::Call<SortShape> const& /*call*/, detail::SortArrays<Bits> const& /*arrays*/) {
+  static Status launch(detail::StrategyCall<SortShape> const& /*call*/, detail::SortArrays<Bits> const& /*arrays*/) {
     return {StatusCode::declined, "this tile is not compiled for NVIDIA"};
   }
 #endif
 
   template <class C, class Bits>
-  static Status launch(detail::Call<SortShape> const& call, detail::SortArrays<Bits> const& arrays) {
+  static Status launch(detail::StrategyCall<SortShape> const& call, detail::SortArrays<Bits> const& arrays) {
     using Histogram = detail::HistogramKernel<Bits, std::max(C::config.workgroup_size, 256)>;
     constexpr Onesweep config = C::config;
     auto const& shape = call.workload;

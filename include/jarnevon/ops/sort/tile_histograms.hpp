@@ -63,7 +63,7 @@ struct TileHistograms {
   }
 
   template <class C, class Bits>
-  static Status launch(detail::Call<SortShape> const& call, detail::SortArrays<Bits> const& arrays) {
+  static Status launch(detail::StrategyCall<SortShape> const& call, detail::SortArrays<Bits> const& arrays) {
     using Tile = detail::SortTileOf<C, Bits>;
     auto const& shape = call.workload;
     if (shape.n == 0) return {};

@@ -50,7 +50,7 @@ struct VendorSort {
 
   /// Calls `sort(storage, bytes, keys, sorted_keys, begin_bit, end_bit)`.
   template <bool Signed, class Bits, class Sort>
-  static Status run(Call<SortShape> const& call, SortArrays<Bits> const& arrays, Sort const& sort) {
+  static Status run(StrategyCall<SortShape> const& call, SortArrays<Bits> const& arrays, Sort const& sort) {
     using Key = std::conditional_t<Signed, std::make_signed_t<Bits>, Bits>;
     return with_vendor_storage(call.workspace, [&](std::byte* storage, std::size_t& bytes) {
       return sort(storage, bytes, reinterpret_cast<Key const*>(arrays.keys), reinterpret_cast<Key*>(arrays.sorted_keys),
@@ -84,7 +84,7 @@ struct Rocprim {
   }
 
   template <class C, class Bits>
-  static Status launch([[maybe_unused]] detail::Call<SortShape> const& call,
+  static Status launch([[maybe_unused]] detail::StrategyCall<SortShape> const& call,
                        [[maybe_unused]] detail::SortArrays<Bits> const& arrays) {
 #if defined(__HIP__)
     auto const n = static_cast<unsigned>(call.workload.n);
@@ -128,7 +128,7 @@ struct Cub {
   }
 
   template <class C, class Bits>
-  static Status launch([[maybe_unused]] detail::Call<SortShape> const& call,
+  static Status launch([[maybe_unused]] detail::StrategyCall<SortShape> const& call,
                        [[maybe_unused]] detail::SortArrays<Bits> const& arrays) {
 #if defined(__CUDACC__) && !defined(__HIP__)
     using Library = cub::DeviceRadixSort;

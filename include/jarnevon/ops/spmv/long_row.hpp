@@ -86,7 +86,7 @@ struct LongRow {
   }
 
   template <class C, class T, class Index>
-  static Status launch(detail::Call<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
+  static Status launch(detail::StrategyCall<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
     constexpr int split = C::config.parts;
     auto const rows = call.workload.rows;
     T* const partials = call.workspace_as<T>();

@@ -55,14 +55,14 @@ struct MergePath {
   }
 
   template <class C, class T, class Index>
-  static Status set_up(detail::Call<CsrShape> const& call, CsrView<T, Index> const& matrix) {
+  static Status set_up(detail::StrategyCall<CsrShape> const& call, CsrView<T, Index> const& matrix) {
     using Kernel = detail::CutPathKernel<T, Index>;
     auto const path = C::config.template path_in<T>(call);
     return call.launch(path.count / Kernel::workgroup_size + 1, Kernel{matrix, path, C::config.tile_steps()});
   }
 
   template <class C, class T, class Index>
-  static Status launch(detail::Call<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
+  static Status launch(detail::StrategyCall<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
     using Walk = detail::WalkPathKernel<T, Index, C::config.workgroup_size, C::config.items_per_thread>;
     using Carries = detail::AddCarriesKernel<T, Index>;
     static_assert(sizeof(typename Walk::Shared) == C::config.lds_bytes(scalar_of<T>));
@@ -75,7 +75,7 @@ struct MergePath {
   }
 
   template <class T>
-  detail::PathTiles<T> path_in(detail::Call<CsrShape> const& call) const {
+  detail::PathTiles<T> path_in(detail::StrategyCall<CsrShape> const& call) const {
     auto const count = tiles(call.workload);
     auto* const first_rows = call.workspace_as<std::int64_t>();
     return {count, first_rows, reinterpret_cast<T*>(first_rows + count + 1)};

@@ -89,7 +89,7 @@ struct RowBuckets {
   }
 
   template <class C, class T, class Index>
-  static Status set_up(detail::Call<CsrShape> const& call, CsrView<T, Index> const& matrix) {
+  static Status set_up(detail::StrategyCall<CsrShape> const& call, CsrView<T, Index> const& matrix) {
     JARNEVON_TRY(detail::driver::fill_async(call.workspace.first(sizes_bytes), std::byte{0}, call.stream));
     return call.launch(cost::ceil_div(matrix.rows, workgroup_size),
                        detail::ClassifyRowsKernel<T, Index>{matrix, C::config.template queues_in<T, Index>(call),
@@ -97,7 +97,7 @@ struct RowBuckets {
   }
 
   template <class C, class T, class Index>
-  static Status launch(detail::Call<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
+  static Status launch(detail::StrategyCall<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
     using Finish = detail::FinishLongRowsKernel<T, Index>;
     constexpr RowBuckets config = C::config;
     if (!arguments.prepared) JARNEVON_TRY(set_up<C>(call, arguments.matrix));
@@ -112,7 +112,7 @@ struct RowBuckets {
   }
 
   template <class T, class Index>
-  detail::RowQueues<T, Index> queues_in(detail::Call<CsrShape> const& call) const {
+  detail::RowQueues<T, Index> queues_in(detail::StrategyCall<CsrShape> const& call) const {
     auto const most = places(call.workload);
     detail::RowQueues<T, Index> queues{};
     queues.sizes = call.workspace_as<typename detail::RowQueues<T, Index>::Size>();

@@ -41,7 +41,7 @@ struct ScalarRow {
   }
 
   template <class C, class T, class Index>
-  static Status launch(detail::Call<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
+  static Status launch(detail::StrategyCall<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
     constexpr int size = C::config.workgroup_size;
     return call.launch(detail::strided_grid(call.device, cost::ceil_div(call.workload.rows, size), size),
                        detail::ScalarRowKernel<T, Index, size>{arguments});

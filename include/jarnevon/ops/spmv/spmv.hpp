@@ -15,7 +15,7 @@ namespace jarnevon {
 namespace detail {
 
 template <class C, class Matrix>
-Status set_up_candidate([[maybe_unused]] Call<CsrShape> const& call, [[maybe_unused]] Matrix const& matrix) {
+Status set_up_candidate([[maybe_unused]] StrategyCall<CsrShape> const& call, [[maybe_unused]] Matrix const& matrix) {
   if constexpr (requires { C::Strategy::template set_up<C>(call, matrix); }) {
     return C::Strategy::template set_up<C>(call, matrix);
   } else {
@@ -55,7 +55,7 @@ template <class Op, std::uint64_t Edition, class T, class Index>
 Status prepare_spmv(Decision<Op, Edition> const& decision, CsrView<T, Index> const& matrix, Workspace workspace,
                     backend::Stream stream = {}) {
   JARNEVON_TRY(detail::check_call(decision, workload_of(SpmvArguments<T, Index>{matrix}), workspace));
-  detail::Call<CsrShape> const call{decision.workload(), decision.device(), workspace, stream};
+  detail::StrategyCall<CsrShape> const call{decision.workload(), decision.device(), workspace, stream};
   return dispatch(decision, [&]<class C>(C) { return detail::set_up_candidate<C>(call, matrix); });
 }
 

@@ -52,7 +52,7 @@ struct SubgroupRow {
   }
 
   template <class C, class T, class Index>
-  static Status launch(detail::Call<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
+  static Status launch(detail::StrategyCall<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
     using Kernel = detail::SubgroupRowKernel<T, Index, C::config.workgroup_size, C::config.lanes>;
     auto const tasks = cost::ceil_div(call.workload.rows, Kernel::rows_per_workgroup);
     return call.launch(detail::strided_grid(call.device, tasks, Kernel::workgroup_size), Kernel{arguments});

@@ -46,7 +46,7 @@ struct WorkgroupRow {
   }
 
   template <class C, class T, class Index>
-  static Status launch(detail::Call<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
+  static Status launch(detail::StrategyCall<CsrShape> const& call, SpmvArguments<T, Index> const& arguments) {
     constexpr int size = C::config.workgroup_size;
     return call.launch(detail::strided_grid(call.device, call.workload.rows, size),
                        detail::WorkgroupRowKernel<T, Index, size>{arguments});

@@ -22,7 +22,7 @@ struct Transform {
 
 /// Steps write `spare` and `home` in turn. The last pass writes each line where it read it, so it may work in place.
 template <int Size, int Radix, class T>
-Status run_passes(Call<FftShape> const& call, FftTiling const& tiling, Transform<T> const& transform) {
+Status run_passes(StrategyCall<FftShape> const& call, FftTiling const& tiling, Transform<T> const& transform) {
   if constexpr (fft_lds_elements(Size * Radix) * sizeof(Complex<T>) > portable_lds_bytes) {
     return {StatusCode::invalid_argument, "the tile is too large for LDS"};
   } else {

@@ -106,7 +106,7 @@ GemmOperands<T> operands_of(GemmArguments<T> const& arguments) {
 
 /// Runs `kernel` for each of fewer than 2^31 `tasks`, in as many launches as the grid limit takes.
 template <class Kernel>
-Status launch_tasks(Call<GemmShape> const& call, std::int64_t tasks, Kernel kernel) {
+Status launch_tasks(StrategyCall<GemmShape> const& call, std::int64_t tasks, Kernel kernel) {
   constexpr auto most = max_grid(Kernel::workgroup_size);
   for (std::int64_t first = 0; first < tasks; first += most) {
     kernel.first_task = static_cast<unsigned>(first);

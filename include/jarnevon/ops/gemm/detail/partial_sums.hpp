@@ -43,7 +43,7 @@ struct PartialSums {
 
 /// `splits` stretches of k, each a multiple of `step`, into matrices of `rows` x `columns`.
 template <class T>
-PartialSums<Accumulator<T>> partial_sums(Call<GemmShape> const& call, int splits, int step, std::int64_t rows,
+PartialSums<Accumulator<T>> partial_sums(StrategyCall<GemmShape> const& call, int splits, int step, std::int64_t rows,
                                          std::int64_t columns) {
   return {splits > 1 ? call.workspace_as<Accumulator<T>>() : nullptr, static_cast<int>(rows), static_cast<int>(columns),
           static_cast<unsigned>(splits),
@@ -84,7 +84,8 @@ struct AddSplitsKernel {
 
 /// Finishes a product whose k was split; does nothing for another.
 template <class T>
-Status add_splits(Call<GemmShape> const& call, PartialSums<Accumulator<T>> const& partial, OutputMatrix<T> const& c) {
+Status add_splits(StrategyCall<GemmShape> const& call, PartialSums<Accumulator<T>> const& partial,
+                  OutputMatrix<T> const& c) {
   if (partial.data == nullptr) return {};
   auto const& shape = call.workload;
   auto const elements = shape.m * shape.n * shape.batch;

@@ -60,7 +60,7 @@ struct GemmTiling {
 };
 
 template <class C, class T>
-Status multiply_tiles(Call<GemmShape> const& call, GemmArguments<T> const& arguments, int splits) {
+Status multiply_tiles(StrategyCall<GemmShape> const& call, GemmArguments<T> const& arguments, int splits) {
   constexpr GemmTiling tiling = C::config.tiling();
   if constexpr (!tiling.fits(scalar_of<T>)) {
     return {StatusCode::invalid_argument, tiling.fits(scalar_of<T>).refusal};

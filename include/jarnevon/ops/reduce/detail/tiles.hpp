@@ -135,7 +135,7 @@ struct Tiling {
 
 /// One pass if one workgroup is enough; otherwise partial results in the workspace, and a second pass over those.
 template <int Size, int Items, bool VectorLoads, bool Shuffles, class T, class Combine>
-Status reduce_tiles(Call<ReduceShape> const& call, std::int64_t workgroups,
+Status reduce_tiles(StrategyCall<ReduceShape> const& call, std::int64_t workgroups,
                     ReduceArguments<T, Combine> const& arguments) {
   using Partial = std::conditional_t<sums_in_float<T, Combine>, float, T>;
   using Alone = ReduceTilesKernel<T, Partial, T, Combine, Size, Items, VectorLoads, Shuffles>;

@@ -143,7 +143,7 @@ constexpr std::int64_t spare_bytes(SortShape const& shape) {
   return spare_key_bytes(shape) + cost::round_up(shape.n * shape.value_bytes, 256);
 }
 
-inline unsigned* sort_counters(Call<SortShape> const& call) {
+inline unsigned* sort_counters(StrategyCall<SortShape> const& call) {
   return reinterpret_cast<unsigned*>(call.workspace.data() + spare_bytes(call.workload));
 }
 
@@ -169,7 +169,7 @@ struct PingPong {
 /// Runs every pass. `count(pass, keys, encode, offsets)` first launches whatever the pass needs, and fills in
 /// `offsets`.
 template <class Tile, class Bits, class Count>
-Status scatter_passes(Call<SortShape> const& call, SortArrays<Bits> const& arrays, KeyDigits const& digits,
+Status scatter_passes(StrategyCall<SortShape> const& call, SortArrays<Bits> const& arrays, KeyDigits const& digits,
                       Count const& count) {
   auto const& shape = call.workload;
   auto const code = KeyCode<Bits>::encoding(shape);

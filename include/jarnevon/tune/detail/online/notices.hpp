@@ -35,6 +35,12 @@ class Notices {
         "or only partly written, and with a wider tolerance if its result varies");
   }
 
+  void outputs_differ(std::string_view candidate, std::string_view trusted) {
+    say("two candidates give different outputs, and only the second is used again. If that is the one at fault, mend "
+        "it, and delete the table's wrong rows: ",
+        concat(candidate, " and ", trusted));
+  }
+
   /// For each call that finds one.
   void error_is_unread(Status error) {
     constexpr int patience = 1000;
