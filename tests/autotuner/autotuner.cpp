@@ -132,6 +132,8 @@ TEST_CASE_METHOD(Application, "a wrong candidate is launched once, also over oth
     CHECK(std::ranges::count(call(tuner, 300), 4) == 1);
     CHECK_FALSE(has(call(tuner, 300, {}, {.n = 2}), 4));
   }
+  REQUIRE(said().size() == 1);
+  CHECK_THAT(said().front(), test::contains("different outputs") && test::contains("size=4 and "));
   CHECK(status_of(4) == "wrong");
   CHECK_FALSE(has(call(Tuner{toy::device, options()}, 300), 4));
 }
