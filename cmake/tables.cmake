@@ -91,11 +91,11 @@ function(jarnevon_add_table target)
 endfunction()
 
 # jarnevon_add_coverage_test(<name> TUNER <tuner> TABLE <file> SHAPES <file> [OPERATION <name>] [DEVICE <name>]
-#                            [HOT <percent>])
+#                            [HOT <percent>] [ALLOW_WRONG])
 #
 # A CTest test that fails unless rows that were measured with today's code serve every listed shape. It needs no GPU.
 function(jarnevon_add_coverage_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TUNER;TABLE;SHAPES;OPERATION;DEVICE;HOT" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ALLOW_WRONG" "TUNER;TABLE;SHAPES;OPERATION;DEVICE;HOT" "")
   _jarnevon_check_arguments(jarnevon_add_coverage_test)
   if(NOT TARGET "${arg_TUNER}" OR NOT DEFINED arg_TABLE OR NOT DEFINED arg_SHAPES)
     message(FATAL_ERROR "jarnevon_add_coverage_test needs TABLE, SHAPES, and TUNER with the target of your tuner")
@@ -106,6 +106,9 @@ function(jarnevon_add_coverage_test name)
   _jarnevon_append_option(options --op arg_OPERATION)
   _jarnevon_append_option(options --device arg_DEVICE)
   _jarnevon_append_option(options --hot arg_HOT)
+  if(arg_ALLOW_WRONG)
+    list(APPEND options --allow-wrong)
+  endif()
   get_target_property(is_imported ${arg_TUNER} IMPORTED)
   if(NOT is_imported)
     set_target_properties(${arg_TUNER} PROPERTIES EXCLUDE_FROM_ALL OFF)

@@ -136,6 +136,9 @@ tune() {
   build
   printed "skipped 3"
   expect "my build/jarnevon/softmax/softmax_table.csv" ",wrong,"
+  fails ctest --test-dir "my build" -R coverage
+  change CMakeLists.txt 's|TUNER softmax_tuner|ALLOW_WRONG &|'
+  configure
   succeeds ctest --test-dir "my build" --output-on-failure
 }
 
