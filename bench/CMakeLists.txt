@@ -1,6 +1,8 @@
 include_directories("${PROJECT_SOURCE_DIR}/src")
 add_executable(bench_cold_start cold_start.cpp)
 target_link_libraries(bench_cold_start PRIVATE jarnevon::core)
+target_compile_options(bench_cold_start PRIVATE ${jarnevon_quick_build})
+jarnevon_share_headers(kernel bench_cold_start)
 
 if(JARNEVON_BACKEND STREQUAL "host")
   add_executable(bench_online online.cpp)
@@ -18,7 +20,8 @@ if(JARNEVON_BUILD_BENCHMARKS AND JARNEVON_BACKEND STREQUAL "host")
   add_executable(bench_tile_times EXCLUDE_FROM_ALL tile_times.cpp)
   target_link_libraries(bench_tile_times PRIVATE jarnevon::core)
   add_executable(bench_spmv_crossover spmv_crossover.cpp)
-  target_link_libraries(bench_spmv_crossover PRIVATE jarnevon::backend)
+  target_compile_options(bench_spmv_crossover PRIVATE ${jarnevon_quick_build})
+  jarnevon_share_headers(kernel bench_spmv_crossover)
 
   add_executable(bench_select select.cpp select_companions.cpp select_heuristic.cpp)
   set_source_files_properties(select_companions.cpp select_heuristic.cpp PROPERTIES COMPILE_DEFINITIONS JARNEVON_COMPILED)

@@ -29,7 +29,7 @@ function(_jarnevon_add_tools)
   set(model "${JARNEVON_SOURCE_DIR}/tools/search/model_search.cpp")
   _jarnevon_add_library(search "${model}")
   target_link_libraries(jarnevon_search PRIVATE Eigen3::Eigen)
-  target_compile_options(jarnevon_search PRIVATE -O2 -fexceptions -frtti)  # Unoptimised, Eigen is a hundred times as slow.
+  target_compile_options(jarnevon_search PRIVATE -O1 -fexceptions -frtti)  # Unoptimised, Eigen is a hundred times as slow.
   target_compile_definitions(jarnevon_search PRIVATE NDEBUG)
 
   _jarnevon_find_extras(extras libraries)

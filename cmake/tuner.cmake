@@ -10,9 +10,11 @@ function(jarnevon_add_tuner name)
   endif()
   _jarnevon_check_arguments(jarnevon_add_tuner)
   _jarnevon_operation_header(header)
+  set(is_generated FALSE)
   if(NOT source AND NOT header)
     message(FATAL_ERROR "jarnevon_add_tuner needs OPERATION_HEADER, or a source")
   elseif(NOT source)
+    set(is_generated TRUE)
     set(source "${CMAKE_CURRENT_BINARY_DIR}/jarnevon/${name}/main.cpp")
     file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [[
 // NOLINTBEGIN
@@ -34,6 +36,10 @@ int main(int argc, char** argv) {
   add_executable(${name})
   _jarnevon_compile_like(${name} "${source}" ${arg_FOR})
   target_link_libraries(${name} PRIVATE jarnevon::cli jarnevon::compiled)
+  if(is_generated AND JARNEVON_BACKEND STREQUAL "host")
+    # Half of the tuner's compile time, after each edit of a kernel, would go into these. CMake cannot do this for a GPU.
+    target_precompile_headers(${name} PRIVATE <jarnevon/kernel.hpp> <jarnevon/tune/tunable.hpp>)
+  endif()
   if(NOT DEFINED arg_FOR)
     set(arg_FOR ${name})
   endif()

@@ -1,10 +1,5 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-# Only GPU kernels are worth the time that optimising takes.
-if(JARNEVON_BACKEND STREQUAL "hip" AND NOT CMAKE_HIP_COMPILER_LOADED)
-  add_compile_options("SHELL:-Xarch_host -O0")
-else()
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
-endif()
+add_compile_options(${jarnevon_quick_build})
 jarnevon_use(hip_on_cpu ops)
 link_libraries(jarnevon::hip_on_cpu)
 
@@ -42,9 +37,13 @@ jarnevon_split_source(11_split 11_split/part.cpp PARTS 2)
 if(JARNEVON_BACKEND STREQUAL "host")
   add_example(12_operations 12_operations.cpp jarnevon::ops)
   add_test(NAME example.12_operations COMMAND 12_operations)
+  jarnevon_share_headers(kernel 12_operations)
 endif()
 
 add_example(13_planning 13_planning/conjugate_gradient.cpp)
+
+jarnevon_share_headers(kernel 01_first_kernel 04_hot_shapes 05_fixture 09_strategies 10_field_kinds 11_split)
+jarnevon_share_headers(tables 03_embed_table 08_autotune 13_planning)
 
 # The attention kernel stands for a user's, and does not follow this project's warnings.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX,HIP>:-Wno-conversion>)

@@ -8,5 +8,5 @@ cd "$(dirname "$0")/.."
 preset=$(detect_preset)
 install_packages $program_packages catch2 libbenchmark-dev openmpi-bin git make
 configure "$preset"
-cmake --build build --target examples/all tests/all
+cmake --build build --parallel "$(nproc)" --target examples/all tests/all
 ctest --test-dir build --output-on-failure --label-exclude 'builds|exhaustive' --parallel "$(nproc)" "$@"

@@ -1,6 +1,7 @@
 add_executable(bench_gpu main.cpp)
 target_link_libraries(bench_gpu PRIVATE jarnevon_builtin jarnevon::tools)
 target_compile_options(bench_gpu PRIVATE ${jarnevon_quick_build})  # It only waits for kernels.
+jarnevon_share_headers(tables bench_gpu)
 
 function(jarnevon_add_baseline operation library)
   if(TARGET ${library})

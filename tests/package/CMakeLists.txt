@@ -84,6 +84,7 @@ jarnevon_add_script_test(package.rocm rocm.sh "${CMAKE_CXX_COMPILER}")
 
 add_executable(write_sweep write_sweep.cpp)
 target_link_libraries(write_sweep PRIVATE jarnevon_test_support jarnevon::tools)
+jarnevon_share_headers(tables write_sweep)
 add_custom_command(OUTPUT sweep.csv COMMAND write_sweep sweep.csv DEPENDS write_sweep)
 
 jarnevon_add_test(embedded PROGRAM tools SOURCES embedded.cpp LIBRARIES jarnevon::tools)
@@ -114,7 +115,7 @@ measured,copy,host-cu4-wave64,n=100,tile;size=${fastest},1,made-up,ok,1,1,1\n")
 endfunction()
 add_plugin(first core default 1,2,4 2)
 add_plugin(second core default 2,8,16,32 16)
-add_plugin(hidden core hidden 1,2,4 1)
+add_plugin(hidden compiled hidden 1,2,4 1)
 add_plugin(compiled compiled default 8,16 8)
 
 set(row_sum "${PROJECT_SOURCE_DIR}/examples/02_tune")

@@ -14,6 +14,7 @@ endfunction()
 # Neither a replaced malloc nor ThreadSanitizer goes together with AddressSanitizer.
 if(JARNEVON_BACKEND STREQUAL "host" AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
   jarnevon_add_application(threaded_application)
+  target_link_libraries(threaded_application PRIVATE jarnevon::compiled)  # The one for the sanitizer is header-only.
   jarnevon_add_script_test(runtime.variables variables.sh $<TARGET_FILE:threaded_application> "${table}" watches-malloc)
   jarnevon_add_script_test(runtime.lifetime lifetime.sh $<TARGET_FILE:threaded_application> "${table}")
   jarnevon_add_script_test(runtime.secure secure.sh $<TARGET_FILE:threaded_application> "${table}")

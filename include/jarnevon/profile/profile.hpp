@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <jarnevon/core/detail/sort.hpp>
 #include <map>
 #include <string>
 #include <utility>
@@ -67,8 +68,7 @@ JARNEVON_DEFINITION std::vector<std::pair<Profile::Shape, Profile::Usage>> Profi
   for (auto const& entry : shapes) {
     if (Summary{{&bound, 1}}.is_hot(entry.second.weight, percent)) found.emplace_back(entry);
   }
-  std::stable_sort(found.begin(), found.end(),
-                   [](auto const& left, auto const& right) { return left.second.weight > right.second.weight; });
+  detail::sort_by(found, [](auto const& left, auto const& right) { return left.second.weight > right.second.weight; });
   return found;
 }
 

@@ -32,15 +32,6 @@ using Call = detail::CallOf<typename Op::Workload>;
 
 namespace detail {
 
-template <class Op>
-constexpr auto lifts_of() {
-  if constexpr (requires { Op::lifted; }) {
-    return Op::lifted;
-  } else {
-    return std::tuple{};
-  }
-}
-
 /// Not a lambda, in which nvcc cannot expand two packs.
 template <class Op, class C, class... Tags, class Arguments, std::size_t... Index>
 auto call_launch(C const& candidate, std::tuple<Tags...> /*tags*/, Call<Op> const& call, Arguments const& arguments,
@@ -56,10 +47,15 @@ Status launch_candidate(C const& candidate, Call<Op> const& call, Arguments cons
     auto const tags = std::make_tuple(lifted...);
     return run_launch([&] { return call_launch<Op>(candidate, tags, call, arguments, Indices{}); }, error);
   };
-  auto const walk = [&](auto... lifts) {
-    return LiftWalk<C, typename Op::Workload>::template run<Status>(candidate, call.workload, lifts..., visit);
-  };
-  return std::apply(walk, lifts_of<Op>());
+  using Walk = LiftWalk<C, typename Op::Workload>;
+  if constexpr (requires { Op::lifted; }) {
+    auto const walk = [&](auto... lifts) {
+      return Walk::template run<Status>(candidate, call.workload, lifts..., visit);
+    };
+    return std::apply(walk, Op::lifted);
+  } else {
+    return Walk::template run<Status>(candidate, call.workload, visit);
+  }
 }
 
 template <Declared Op, std::uint64_t Edition>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <jarnevon/core/detail/sort.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,7 +40,7 @@ struct SelectorResult {
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       if (outcomes[i] && outcomes[i]->efficiency < 1) losses.push_back(i);
     }
-    std::ranges::stable_sort(losses, {}, [&](std::size_t i) { return outcomes[i]->efficiency; });
+    sort_by_key(losses, [&](std::size_t i) { return outcomes[i]->efficiency; });
     losses.resize(std::min(count, losses.size()));
     return losses;
   }

@@ -16,7 +16,7 @@ struct Efficiency {
 
 /// `efficiencies` must not be empty.
 inline Efficiency summarise(std::vector<double> efficiencies) {
-  std::sort(efficiencies.begin(), efficiencies.end());
+  std::ranges::sort(efficiencies);
   double sum = 0;
   for (double const efficiency : efficiencies) sum += std::log(efficiency);
   double const place = 0.05 * static_cast<double>(efficiencies.size() - 1);

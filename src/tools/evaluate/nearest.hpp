@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <jarnevon/core/detail/sort.hpp>
 #include <limits>
 #include <numeric>
 #include <tuple>
@@ -137,7 +138,7 @@ class NearestSearch {
 /// What copying a workload's results gives: the candidates that have a time there.
 inline std::vector<int> fastest_first(Timings const& timings, std::size_t workload) {
   auto entries = timings.entries[workload];
-  std::stable_sort(entries.begin(), entries.end(), [](auto const& a, auto const& b) { return a.time_us < b.time_us; });
+  sort_by_key(entries, [](auto const& entry) { return entry.time_us; });
   std::vector<int> order;
   for (auto const& entry : entries) {
     if (Timings::is_time(entry.time_us)) order.push_back(entry.candidate);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <jarnevon/core/detail/sort.hpp>
 #include <optional>
 #include <span>
 #include <vector>
@@ -26,7 +28,7 @@ struct Fold {
 inline Fold make_fold(Timings const& timings, std::size_t index, std::size_t count) {
   std::vector<std::pair<std::uint64_t, std::size_t>> dealt;
   for (std::size_t i = 0; i < timings.size(); ++i) dealt.emplace_back(scramble(hash_text(timings.workloads[i])), i);
-  std::ranges::sort(dealt);
+  sort_by(dealt, std::less{});
   Fold fold;
   for (std::size_t i = 0; i < dealt.size(); ++i) {
     (i % count == index ? fold.held_out : fold.training).push_back(dealt[i].second);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <jarnevon/core/detail/sort.hpp>
 #include <set>
 #include <vector>
 
@@ -146,7 +147,7 @@ class Inputs {
       symbols += use == symbolic ? values.size() : 0;
       inputs.push_back({use, word, std::move(values)});
     }
-    std::ranges::stable_sort(inputs, {}, &Input::use);
+    sort_by_key(inputs, [](Input const& input) { return input.use; });
     for (auto const& input : inputs) {
       auto const index = static_cast<std::uint32_t>(model_.names.size());
       model_.names.emplace_back(input_field(operation(), input.word).name);

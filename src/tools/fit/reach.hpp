@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <jarnevon/core/detail/sort.hpp>
 #include <tuple>
 #include <vector>
 
@@ -76,7 +78,7 @@ inline std::vector<Box> cover_with_boxes(std::vector<OctavePoint> points, std::v
   constexpr std::size_t max_boxes = 64;
   constexpr std::size_t points_for_a_box = 16;
   auto const few_boxes = 1 + points.size() / points_for_a_box;
-  std::ranges::sort(points);
+  sort_by(points, std::less{});
   points.erase(std::unique(points.begin(), points.end()), points.end());
   std::vector<Box> boxes{Box{std::move(points), reach}};
   while (boxes.size() < max_boxes) {

@@ -1,4 +1,5 @@
 #include "tools/fit/starting_point.hpp"
+#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -65,7 +66,7 @@ void sort_by_use(StartingPoint& start) {
     for (std::size_t place = 0; place < costs.size(); ++place)
       standings[start.candidates[place]].second += costs[place];
   }
-  std::ranges::stable_sort(start.candidates, {}, [&](int candidate) { return standings[candidate]; });
+  sort_by_key(start.candidates, [&](int candidate) { return standings[candidate]; });
 }
 
 }  // namespace

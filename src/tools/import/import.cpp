@@ -1,4 +1,5 @@
 #include "tools/import/import.hpp"
+#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -67,7 +68,7 @@ std::vector<std::string> files_in(std::string const& folder) {
   } catch (std::filesystem::filesystem_error const& error) {
     throw InputError{located(folder, 0, error.code().message())};
   }
-  std::ranges::sort(paths, naturally_before);
+  sort_by(paths, naturally_before);
   return paths;
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <jarnevon/core/detail/sort.hpp>
 #include <set>
 #include <span>
 #include <string>
@@ -33,7 +34,7 @@ class TextPlaces {
   void finish() {
     std::vector<std::string_view> texts;
     for (auto const& entry : places_) texts.push_back(entry.first);
-    std::ranges::sort(texts, naturally_before);
+    sort_by(texts, naturally_before);
     for (std::size_t place = 0; place < texts.size(); ++place) places_[texts[place]] = place;
   }
 

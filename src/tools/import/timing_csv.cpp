@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <functional>
+#include <jarnevon/core/detail/sort.hpp>
 #include <map>
 #include <set>
 #include <string>
@@ -69,7 +71,7 @@ struct CsvLayout {
       not_workload.push_back(name);
     }
     if (candidate.empty()) throw source.error(0, "no column is left for the candidate");
-    std::ranges::sort(candidate);
+    sort_by(candidate, std::less{});
   }
 
   std::string id_in(CsvReader& csv) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
+#include <jarnevon/core/detail/sort.hpp>
 #include <map>
 #include <optional>
 #include <span>
@@ -52,7 +54,7 @@ inline std::vector<Point> search_progress(Timings const& timings, std::map<int, 
       auto const arrival = arrivals.find(candidate);
       if (Timings::is_time(time)) found.emplace_back(arrival == arrivals.end() ? 0 : arrival->second, time);
     }
-    std::ranges::sort(found);
+    sort_by(found, std::less{});
     double best = timings.slowest(workload);
     for (auto const& [arrival, time] : found) {
       gains[arrival] += std::log(best / std::min(best, time));

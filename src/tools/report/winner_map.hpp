@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <jarnevon/core/detail/sort.hpp>
 #include <map>
 #include <string>
 #include <string_view>
@@ -27,7 +28,7 @@ struct Winners {
     for (std::size_t workload = 0; workload < timings.size(); ++workload) {
       if (int const winner = timings.winner(workload); wins[winner]++ == 0) candidates.push_back(winner);
     }
-    std::ranges::stable_sort(candidates, std::greater{}, [&](int candidate) { return wins[candidate]; });
+    sort_by(candidates, [&](int one, int other) { return wins[one] > wins[other]; });
     for (std::size_t workload = 0; workload < timings.size(); ++workload) {
       series.push_back(std::ranges::find(candidates, timings.winner(workload)) - candidates.begin());
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <jarnevon/core/detail/sort.hpp>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -21,7 +22,7 @@ inline Covariance::Column efficiencies_of(Lesson const& lesson, Covariance covar
   for (std::size_t point = 0; point < lesson.size(); ++point) {
     if (lesson[point] > 0) known.push_back(point);
   }
-  std::ranges::stable_sort(known, {}, [&](std::size_t point) { return lesson[point]; });
+  detail::sort_by_key(known, [&](std::size_t point) { return lesson[point]; });
   auto const efficiency = [&, best = lesson[known.front()]](std::size_t point) {
     return static_cast<float>(best / lesson[point]);
   };

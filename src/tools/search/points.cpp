@@ -1,4 +1,6 @@
 #include "tools/search/points.hpp"
+#include <functional>
+#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -20,7 +22,7 @@ void put_in_order(Points::Parameter& parameter) {
     keys.emplace_back(number && std::isfinite(*number) ? *number : -HUGE_VAL, value);
   }
   auto sorted = keys;
-  std::sort(sorted.begin(), sorted.end());
+  sort_by(sorted, std::less{});
   std::vector<int> places;
   for (auto const& key : keys)
     places.push_back(static_cast<int>(std::lower_bound(sorted.begin(), sorted.end(), key) - sorted.begin()));

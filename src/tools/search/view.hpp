@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
+#include <jarnevon/core/detail/sort.hpp>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -31,7 +33,7 @@ inline std::vector<std::size_t> best_first(SearchState const& state) {
   }
   std::vector<std::size_t> order(speeds.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t place) { return -speeds[place]; });
+  detail::sort_by_key(order, [&](std::size_t place) { return -speeds[place]; });
   return order;
 }
 
@@ -41,7 +43,7 @@ inline std::vector<std::size_t> to_remember(std::span<std::size_t const> ranked)
   std::vector<std::size_t> remembered;
   std::size_t const poor_step = 1 + ranked.size() / most * 2;
   for (std::size_t at = 0; at < ranked.size(); at += at < most / 2 ? 1 : poor_step) remembered.push_back(ranked[at]);
-  std::ranges::sort(remembered);
+  detail::sort_by(remembered, std::less{});
   return remembered;
 }
 
@@ -63,7 +65,7 @@ inline std::vector<std::size_t> to_consider(std::vector<std::size_t> untried, Po
     for (auto const other : best) distance = std::min(distance, points.distance(point, other));
     by_distance.emplace_back(distance, point);
   }
-  std::ranges::stable_sort(by_distance, {}, [](auto const& entry) { return entry.first; });
+  detail::sort_by_key(by_distance, [](auto const& entry) { return entry.first; });
   untried.resize(most);
   for (std::size_t at = 0; at < most; ++at) untried[at] = by_distance[at].second;
   return untried;

@@ -1,4 +1,5 @@
 #include "tools/shapes/demand.hpp"
+#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -72,7 +73,7 @@ std::vector<Demand> demand_for(Timings const& timings, Profile const& profile) {
   }
   std::vector<Demand> demand;
   for (auto const& [workload, count] : calls) demand.push_back({workload, count});
-  std::stable_sort(demand.begin(), demand.end(), [](Demand const& a, Demand const& b) { return a.calls > b.calls; });
+  sort_by(demand, [](Demand const& a, Demand const& b) { return a.calls > b.calls; });
   return demand;
 }
 

@@ -1,4 +1,5 @@
 #include "tools/tables/contents.hpp"
+#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <map>
@@ -30,7 +31,7 @@ std::vector<ProblemResults> results_of(Table const& table) {
   std::vector<ProblemResults> all;
   table.for_each_problem([&](std::span<Row const> problem) {
     std::vector<Row> rows{problem.begin(), problem.end()};
-    std::sort(rows.begin(), rows.end(), serves_before);
+    sort_by(rows, serves_before);
     auto& results = all.emplace_back(ProblemResults{rows.front(), {}});
     for (auto const& row : rows) {
       if (has_time(row.status)) results.timed.push_back(row);

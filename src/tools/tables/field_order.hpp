@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <jarnevon/core/detail/sort.hpp>
 #include <map>
 #include <string>
 #include <string_view>
@@ -21,8 +22,7 @@ inline std::string in_name_order(std::string_view text) {
   std::vector<std::string_view> parts;
   while (!text.empty()) parts.push_back(trim(take_until(text, ';')));
   std::erase(parts, "");
-  std::ranges::stable_sort(
-      parts, {}, [](std::string_view part) { return part.find('=') == part.npos ? "" : take_until(part, '='); });
+  sort_by_key(parts, [](std::string_view part) { return part.find('=') == part.npos ? "" : take_until(part, '='); });
   return joined(parts, ";");
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <jarnevon/core/detail/sort.hpp>
 #include <numeric>
 #include <vector>
 
@@ -23,8 +24,7 @@ class OverallOrder {
   std::vector<int> order(IdOf const& id_of) const {
     std::vector<int> order(gains_.size());
     std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(),
-              [&](int a, int b) { return gains_[a] != gains_[b] ? gains_[a] > gains_[b] : id_of(a) < id_of(b); });
+    sort_by(order, [&](int a, int b) { return gains_[a] != gains_[b] ? gains_[a] > gains_[b] : id_of(a) < id_of(b); });
     return order;
   }
 

@@ -1,4 +1,5 @@
 #include "tools/tune/candidates.hpp"
+#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -95,7 +96,7 @@ Candidates candidates_for(OperationInfo const& operation, Problem const& problem
       leave_out("a tuner that links its library admits it");
     }
   }
-  std::ranges::stable_sort(scores, [](auto const& one, auto const& other) { return one.first > other.first; });
+  sort_by(scores, [](auto const& one, auto const& other) { return one.first > other.first; });
   for (auto const& entry : scores) found.able.push_back(entry.second);
   return found;
 }

@@ -1,4 +1,5 @@
 #include "tools/tune/search.hpp"
+#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -51,7 +52,7 @@ Search::Search(Session& session, std::span<ShapeTuner> shapes, SearchPlan plan, 
   }
   // The model fills a point's gaps from the points before it, so the most complete go first.
   std::vector<std::pair<int, int>> earlier{shapes_with_result.begin(), shapes_with_result.end()};
-  std::ranges::stable_sort(earlier, {}, [](auto const& entry) { return -entry.second; });
+  sort_by_key(earlier, [](auto const& entry) { return -entry.second; });
   for (auto const& entry : earlier) add_tried(point_of_[entry.first]);
   earlier_tried_ = state_.tried.size();
 }

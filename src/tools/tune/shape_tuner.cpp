@@ -1,4 +1,5 @@
 #include "tools/tune/shape_tuner.hpp"
+#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <string_view>
@@ -173,7 +174,7 @@ std::vector<Measurement> ShapeTuner::fastest_first() const {
   for (auto const& entry : results_) {
     if (has_time(entry.second.status)) timed.push_back(entry.second);
   }
-  std::ranges::stable_sort(timed, {}, [](Measurement const& found) { return found.time_us - found.margin_us; });
+  sort_by_key(timed, [](Measurement const& found) { return found.time_us - found.margin_us; });
   return timed;
 }
 

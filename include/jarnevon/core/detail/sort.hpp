@@ -1,23 +1,46 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdlib>
-#include <type_traits>
+#include <utility>
 #include <vector>
 
-#include <jarnevon/core/detail/language.hpp>
+#include <jarnevon/core/detail/attributes.hpp>
 
+// Stable sorts that share one body, the C library's. Each `std::stable_sort` would take half a second to compile.
 namespace jarnevon::detail {
 
-/// Sorts through the C library. Each `std::sort` would add a third of a second to every source with a `Selector`.
+/// The numbers below `count`, in the order of `compare`.
+JARNEVON_NOINLINE inline std::vector<std::size_t> sorted_places(std::size_t count,
+                                                                int (*compare)(void const*, void const*, void*),
+                                                                void* context) {
+  std::vector<std::size_t> places(count);
+  for (std::size_t place = 0; place < count; ++place) places[place] = place;
+  if (count > 1) qsort_r(places.data(), count, sizeof(std::size_t), compare, context);
+  return places;
+}
+
 template <class T, class Before>
-void sort_by(std::vector<T>& values, Before /*stateless*/) {
-  static_assert(std::is_trivially_copyable_v<T>);
-  if (values.empty()) return;
-  std::qsort(static_cast<void*>(values.data()), values.size(), sizeof(T), [](void const* one, void const* other) {
-    auto const& left = *static_cast<T const*>(one);
-    auto const& right = *static_cast<T const*>(other);
-    return Before{}(left, right) ? -1 : int{Before{}(right, left)};
-  });
+void sort_by(std::vector<T>& values, Before const& before) {
+  auto precedes = [&](std::size_t one, std::size_t other) {
+    return one < other ? !before(values[other], values[one]) : before(values[one], values[other]);
+  };
+  auto const compare = [](void const* one, void const* other, void* context) {
+    auto const& test = *static_cast<decltype(precedes)*>(context);
+    return test(*static_cast<std::size_t const*>(one), *static_cast<std::size_t const*>(other)) ? -1 : 1;
+  };
+  auto sources = sorted_places(values.size(), compare, &precedes);
+  // Along each cycle of the order, so that no second copy of the values is needed.
+  for (std::size_t start = 0; start < values.size(); ++start) {
+    auto at = start;
+    for (; sources[at] != start; at = std::exchange(sources[at], at)) std::swap(values[at], values[sources[at]]);
+    sources[at] = at;
+  }
+}
+
+template <class T, class Key>
+void sort_by_key(std::vector<T>& values, Key const& key) {
+  sort_by(values, [&](T const& one, T const& other) { return key(one) < key(other); });
 }
 
 }  // namespace jarnevon::detail

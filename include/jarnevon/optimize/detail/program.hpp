@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <jarnevon/core/detail/sort.hpp>
 #include <limits>
 #include <string>
 #include <utility>
@@ -76,7 +77,7 @@ struct Program {
 /// The row's terms in order of variable, with each variable once and no zero.
 inline std::vector<Term> merged_terms(Row const& row) {
   std::vector<Term> sorted = row.terms;
-  std::stable_sort(sorted.begin(), sorted.end(), [](Term a, Term b) { return a.variable < b.variable; });
+  sort_by_key(sorted, [](Term term) { return term.variable; });
   std::vector<Term> merged;
   for (Term const term : sorted) {
     if (merged.empty() || merged.back().variable != term.variable) merged.push_back({term.variable, 0});

@@ -2,31 +2,13 @@
 
 #include <cstdint>
 #include <set>
-#include <string_view>
 #include <vector>
 
-#include <jarnevon/core/status.hpp>
+#include <jarnevon/tune/detail/failure_status.hpp>
 #include <jarnevon/tune/detail/race.hpp>
 
-// Which failures are a candidate's own. Only those are stored as failures. What the machine, the compiler or the caller
-// did has the status `left_out`, which rules nothing out and is tried again.
+// Which failures are a candidate's own. Only those are stored as failures.
 namespace jarnevon::detail {
-
-/// For a failure of which only the message is known: a runtime's error, or an exception.
-constexpr RowStatus row_status_of(std::string_view message) {
-  bool const is_the_machines = is_missing_code(message) || message.find(out_of_memory_text) != std::string_view::npos;
-  return is_the_machines ? RowStatus::left_out : RowStatus::crashed;
-}
-
-/// For a launch that failed.
-constexpr RowStatus row_status_of(Status status) {
-  switch (status.code) {
-    case StatusCode::declined:
-    case StatusCode::grid_too_large: return RowStatus::not_compiled;
-    case StatusCode::backend_error: return row_status_of(std::string_view{status.message});
-    default: return RowStatus::left_out;
-  }
-}
 
 /// Judges the failures on one problem.
 ///

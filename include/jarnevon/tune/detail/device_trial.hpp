@@ -9,7 +9,7 @@
 
 #include <jarnevon/core/detail/numbers.hpp>
 #include <jarnevon/ops/workspace.hpp>
-#include <jarnevon/tune/detail/blame.hpp>
+#include <jarnevon/tune/detail/failure_status.hpp>
 #include <jarnevon/tune/fixture.hpp>
 
 #if JARNEVON_GPU

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <jarnevon/core/detail/sort.hpp>
 #include <map>
 #include <numeric>
 #include <string>
@@ -91,8 +92,7 @@ class Race {
       double const spread = time * std::sqrt(runner.squared_deviations() / std::max(runner.freedom(), 1.0));
       results.push_back({.candidate = candidate, .time_us = time, .spread_us = spread, .runs = runner.runs});
     }
-    std::stable_sort(results.begin(), results.end(),
-                     [](Measurement const& a, Measurement const& b) { return a.time_us < b.time_us; });
+    sort_by_key(results, [](Measurement const& result) { return result.time_us; });
     auto const incumbent = std::find_if(results.begin(), results.end(),
                                         [&](Measurement const& result) { return result.candidate == incumbent_; });
     if (incumbent == results.end() || incumbent == results.begin()) return results;

@@ -17,12 +17,11 @@
 namespace jarnevon::detail {
 
 /// It throws if the reference holds a NaN, which is what an element that was never written holds.
-template <class T>
-double scale_of(std::span<std::byte const> reference, std::size_t number) {
+inline double scale_of(std::span<std::byte const> reference, BufferInfo const& info, std::size_t number) {
   double sum = 0;
   double shares = 0;
-  for (std::size_t i = 0; i < reference.size() / sizeof(T); ++i) {
-    double const value = as_double(element_of<T>(reference, i));
+  for (std::size_t i = 0; i < info.count; ++i) {
+    double const value = value_at(reference, info.type, i);
     if (std::isnan(value)) {
       throw InputError{concat("the reference launch left element ", std::to_string(i), " of buffer ",
                               std::to_string(number),
@@ -45,19 +44,17 @@ inline std::vector<std::byte> poison_for(std::vector<std::byte> reference, Buffe
 }
 
 inline bool is_all_zeros(std::span<std::byte const> bytes, BufferInfo const& info) {
-  return with_storage(info.type, [&]<class T>(T) {
-    for (std::size_t i = 0; i < info.count; ++i) {
-      if (as_double(element_of<T>(bytes, i)) != 0) return false;
-    }
-    return true;
-  });
+  for (std::size_t i = 0; i < info.count; ++i) {
+    if (value_at(bytes, info.type, i) != 0) return false;
+  }
+  return true;
 }
 
 /// Makes what the buffer holds now its reference. `number` is for messages.
 inline void expect_its_contents(GuardedBuffer& buffer, BufferInfo const& info, std::size_t number) {
   auto contents = buffer.contents();
   auto const poison = poison_for(contents, info);
-  double const scale = with_storage(info.type, [&]<class T>(T) { return scale_of<T>(contents, number); });
+  double const scale = scale_of(contents, info, number);
   double const tolerance = info.tolerance >= 0 ? info.tolerance : default_tolerance(info.type);
   buffer.expect(poison, [=, reference = std::move(contents)](std::span<std::byte const> found, bool exact) {
     return with_storage(info.type, [&]<class T>(T) -> std::optional<std::size_t> {

@@ -14,6 +14,7 @@
 #include <jarnevon/backend/half.hpp>
 #include <jarnevon/core/buffers.hpp>
 #include <jarnevon/io/error.hpp>
+#include <jarnevon/tune/detail/agreement.hpp>
 #include <jarnevon/tune/random.hpp>
 
 // Buffers whose element type is known only at run time.
@@ -40,25 +41,33 @@ auto with_storage(Scalar type, Visitor const& visit) {
   throw InputError{"the fixture cannot make or compare values of a custom type"};
 }
 
+inline bool holds_integers(Scalar type) {
+  return with_storage(type, []<class T>(T) { return std::is_integral_v<T>; });
+}
+
 inline std::size_t size_in_bytes(BufferInfo const& buffer) {
   return buffer.count * with_storage(buffer.type, [](auto value) { return sizeof value; });
 }
 
 inline std::vector<std::byte> random_bytes(Random& random, BufferInfo const& buffer) {
   if (!(buffer.least <= buffer.most)) throw InputError{"between() needs the least value first"};
-  return with_storage(buffer.type, [&]<class T>(T value) {
-    std::vector<std::byte> bytes(buffer.count * sizeof(T));
-    for (std::size_t i = 0; i < buffer.count; ++i) {
+  std::vector<std::byte> bytes(size_in_bytes(buffer));
+  bool const is_integer = holds_integers(buffer.type);
+  auto const least = std::llround(buffer.least);
+  auto const most = std::llround(buffer.most);
+  for (std::size_t i = 0; i < buffer.count; ++i) {
+    auto const integer = is_integer ? random.integer(least, most) : 0;
+    double const real = is_integer ? 0 : random.real(buffer.least, buffer.most);
+    with_storage(buffer.type, [&]<class T>(T value) {
       if constexpr (std::is_integral_v<T>) {
-        value = static_cast<T>(random.integer(std::llround(buffer.least), std::llround(buffer.most)));
+        value = static_cast<T>(integer);
       } else {
-        value = static_cast<T>(
-            static_cast<std::conditional_t<std::is_class_v<T>, float, T>>(random.real(buffer.least, buffer.most)));
+        value = static_cast<T>(static_cast<std::conditional_t<std::is_class_v<T>, float, T>>(real));
       }
       std::memcpy(&bytes[i * sizeof(T)], &value, sizeof(T));
-    }
-    return bytes;
-  });
+    });
+  }
+  return bytes;
 }
 
 template <class T>
@@ -66,6 +75,10 @@ T element_of(std::span<std::byte const> bytes, std::size_t index) {
   std::array<std::byte, sizeof(T)> element{};
   std::memcpy(element.data(), &bytes[index * sizeof(T)], sizeof(T));
   return std::bit_cast<T>(element);
+}
+
+JARNEVON_NOINLINE inline double value_at(std::span<std::byte const> bytes, Scalar type, std::size_t index) {
+  return with_storage(type, [&]<class T>(T) { return as_double(element_of<T>(bytes, index)); });
 }
 
 }  // namespace jarnevon::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <jarnevon/core/detail/sort.hpp>
 #include <set>
 #include <span>
 #include <string>
@@ -87,8 +88,7 @@ class ModelBuilder {
         timed_[columns[column]] = 1;
         need.options.push_back({columns[column], loss(time)});
       }
-      std::ranges::sort(need.options, {},
-                        [](Option const& option) { return std::pair{option.loss, option.candidate}; });
+      sort_by_key(need.options, [](Option const& option) { return std::pair{option.loss, option.candidate}; });
       need.charge = need.loss(required_);
       std::erase_if(need.options, [&](Option const& option) { return option.loss >= need.charge; });
       if (need.weight > 0) model_.needs.push_back(std::move(need));

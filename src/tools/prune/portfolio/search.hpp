@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <jarnevon/core/detail/sort.hpp>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -52,7 +53,7 @@ inline Set most_wins(Model const& model, Budget const& budget) {
   }
   Set order(model.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](int candidate) { return std::pair{-wins[candidate], candidate}; });
+  sort_by_key(order, [&](int candidate) { return std::pair{-wins[candidate], candidate}; });
   Set set = model.required;
   for (int const candidate : order) {
     if (wins[candidate] > 0 && model.fits(with(set, candidate), budget)) set.push_back(candidate);

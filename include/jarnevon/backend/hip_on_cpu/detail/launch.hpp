@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <functional>
-#include <type_traits>
+#include <utility>
 
 #include <jarnevon/backend/hip_on_cpu/detail/kernel.hpp>
 #include <jarnevon/backend/hip_on_cpu/detail/streams.hpp>
@@ -29,21 +29,31 @@ inline hipError_t launch_grid(void const* kernel, dim3 grid, dim3 block, std::si
 template <class... Arguments>
 struct AddressFor {
   template <class... Parameters>
-  static void const* of(void (*kernel)(Parameters...), int /*preferred*/) {
-    return reinterpret_cast<void const*>(kernel);
+  static auto of(void (*kernel)(Parameters...), int /*preferred*/) {
+    return kernel;
   }
-  static void const* of(void (*kernel)(Arguments...), long /*otherwise*/) {
-    return reinterpret_cast<void const*>(kernel);
-  }
+  static auto of(void (*kernel)(Arguments...), long /*otherwise*/) { return kernel; }
 };
 
 /// The arguments are copied now, as a launch copies them.
+template <class Kernel, class... Arguments>
+std::function<void()> bind_arguments(Kernel kernel, Arguments const&... arguments) {
+  return [=] { kernel(arguments...); };
+}
+
+/// `kernel` calls the kernel by name, which allows default arguments and deduction. Where its address serves as well,
+/// all kernels with the same parameters share one `bind_arguments`, which saves compile time.
 template <class Address, class Kernel, class... Arguments>
-void launch_plain(Address address, Kernel kernel, dim3 grid, dim3 block, std::size_t shared_bytes, Queue* stream,
-                  Arguments... arguments) {
+void launch_plain([[maybe_unused]] Address address, [[maybe_unused]] Kernel kernel, dim3 grid, dim3 block,
+                  std::size_t shared_bytes, Queue* stream, Arguments... arguments) {
+  constexpr AddressFor<Arguments...> finder;
   void const* function = nullptr;
-  if constexpr (std::is_invocable_v<Address, AddressFor<Arguments...>>) function = address(AddressFor<Arguments...>{});
-  launch_grid(function, grid, block, shared_bytes, stream, [=] { kernel(arguments...); });
+  if constexpr (requires { address(finder); }) function = reinterpret_cast<void const*>(address(finder));
+  if constexpr (requires { address(finder)(std::as_const(arguments)...); }) {
+    launch_grid(function, grid, block, shared_bytes, stream, bind_arguments(address(finder), arguments...));
+  } else {
+    launch_grid(function, grid, block, shared_bytes, stream, bind_arguments(kernel, arguments...));
+  }
 }
 
 }  // namespace jarnevon::detail::host

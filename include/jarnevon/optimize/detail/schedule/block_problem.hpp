@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cstddef>
+#include <jarnevon/core/detail/sort.hpp>
 #include <limits>
 #include <optional>
 #include <vector>
@@ -49,7 +50,7 @@ inline std::vector<Mode> useful_modes(Graph const& graph, OperationId id) {
   for (int i = 0; i < std::ssize(graph[id].candidates); ++i) {
     if (graph[id].candidates[i].workspace_bytes <= graph.limits().workspace_bytes) all.push_back(mode_of(graph, id, i));
   }
-  std::stable_sort(all.begin(), all.end(), [](Mode const& a, Mode const& b) { return a.time < b.time; });
+  sort_by_key(all, [](Mode const& mode) { return mode.time; });
   std::vector<Mode> useful;
   for (Mode const& mode : all) {
     auto const beats = [&](Mode const& faster) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <jarnevon/core/detail/sort.hpp>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -156,7 +157,7 @@ class BlockSearch {
     }
     group_of_.clear();
     held_ = 0;
-    std::stable_sort(layer.begin(), layer.end(), [](Node const& a, Node const& b) { return a.bound < b.bound; });
+    sort_by_key(layer, [](Node const& node) { return node.bound; });
     return layer;
   }
 

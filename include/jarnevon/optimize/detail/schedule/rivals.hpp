@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <jarnevon/core/detail/sort.hpp>
 #include <vector>
 
 #include <jarnevon/graph/graph.hpp>
@@ -55,8 +56,7 @@ struct Rivals {
         }
       }
     }
-    std::stable_sort(choice.offered.begin(), choice.offered.end(),
-                     [](Member a, Member b) { return a.weight > b.weight; });
+    sort_by(choice.offered, [](Member a, Member b) { return a.weight > b.weight; });
     extend(choice, 0, mode, 0);
     return choice.best;
   }

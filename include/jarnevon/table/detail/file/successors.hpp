@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <jarnevon/core/detail/sort.hpp>
 #include <set>
 #include <string_view>
 #include <tuple>
@@ -21,7 +23,7 @@ class Successors {
       if (row.is_timing() || row.kind == RowKind::suspect) entries_.push_back(entry_of(row));
       if (row.kind == RowKind::classes) with_classes_.insert({row.operation, row.device});
     }
-    std::sort(entries_.begin(), entries_.end());
+    sort_by(entries_, std::less{});
   }
 
   bool has_classes_like(Row const& old) const { return with_classes_.contains({old.operation, old.device}); }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <tuple>
 
 #include <jarnevon/table/detail/classes/features.hpp>
 #include <jarnevon/table/detail/lookup/bound_rows.hpp>
@@ -16,7 +16,13 @@ namespace jarnevon::detail {
 
 /// As in vLLM, the first number is the size that changes from call to call, and counts by its plain difference. The
 /// others describe the model, and count first, by their ratios. Of two that are as near, the smaller is nearer.
-using NeighbourDistance = std::tuple<std::int32_t, double, double>;
+struct NeighbourDistance {
+  std::int32_t others = 0;
+  double first = 0;
+  double listed = 0;
+
+  friend constexpr auto operator<=>(NeighbourDistance const&, NeighbourDistance const&) = default;
+};
 
 /// Nothing if they differ in a name.
 constexpr std::optional<NeighbourDistance> neighbour_distance(Fields fields, Words call, Words listed) {
