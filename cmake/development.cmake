@@ -45,6 +45,9 @@ if(JARNEVON_BACKEND STREQUAL "hip" AND NOT CMAKE_HIP_COMPILER_LOADED)
   list(APPEND jarnevon_quick_build "SHELL:-Xarch_device -O3")
 endif()
 
+# GCC would spend a twentieth of its time collecting garbage while it still uses little memory.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1000000>)
+
 set(jarnevon_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX,HIP>:${jarnevon_warnings}>")
 if(JARNEVON_WERROR)
@@ -74,6 +77,7 @@ function(jarnevon_share_headers set)
   endif()
   foreach(target IN LISTS ARGN)
     target_link_libraries(${target} PRIVATE jarnevon::backend jarnevon::compiled)
+    set_property(TARGET ${target} PROPERTY PRECOMPILE_HEADERS)  # A tuner has its own.
     target_precompile_headers(${target} REUSE_FROM ${provider})
   endforeach()
 endfunction()

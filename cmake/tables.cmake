@@ -6,7 +6,7 @@
 # Gives <target> a header that holds a table as constexpr data: one measured during the build, or a checked-in one.
 function(jarnevon_add_table target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "FIT"
-    "OPERATION_HEADER;TABLE;TUNER;SHAPES;OPERATION;HOT;NAME;HEADER;TABLE_VARIABLE;KEEP;TUNER_SOURCE;SEARCH"
+    "OPERATION_HEADER;TABLE;TUNER;SHAPES;OPERATION;HOT;NAME;HEADER;TABLE_VARIABLE;KEEP;TUNER_SOURCE"
     "TUNE_OPTIONS;PRUNE_OPTIONS;RANGES")
   _jarnevon_check_arguments(jarnevon_add_table)
   _jarnevon_operation_header(operation_header)

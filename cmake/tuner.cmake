@@ -3,7 +3,7 @@
 # Makes the program <name>, which has every command, for the operations of <header>. With <source>, that calls cli::main
 # itself. It is compiled with the include folders, definitions and options of <target>.
 function(jarnevon_add_tuner name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOR;OPERATION_HEADER;SEARCH" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOR;OPERATION_HEADER" "")
   list(POP_FRONT arg_UNPARSED_ARGUMENTS source)
   if(NOT arg_UNPARSED_ARGUMENTS)
     unset(arg_UNPARSED_ARGUMENTS)
@@ -52,9 +52,9 @@ int main(int argc, char** argv) {
   endif()
 endfunction()
 
-# The caller's OPERATION_HEADER as an absolute path, or nothing. SEARCH is another name for it.
+# The caller's OPERATION_HEADER as an absolute path, or nothing.
 function(_jarnevon_operation_header result)
-  set(header ${arg_OPERATION_HEADER} ${arg_SEARCH})
+  set(header ${arg_OPERATION_HEADER})
   if(header)
     cmake_path(ABSOLUTE_PATH header NORMALIZE)
     if(NOT EXISTS "${header}")

@@ -42,7 +42,7 @@ endif()
 
 add_example(13_planning 13_planning/conjugate_gradient.cpp)
 
-jarnevon_share_headers(kernel 01_first_kernel 04_hot_shapes 05_fixture 09_strategies 10_field_kinds 11_split)
+jarnevon_share_headers(kernel 01_first_kernel 02_tune 04_hot_shapes 05_fixture 09_strategies 10_field_kinds 11_split)
 jarnevon_share_headers(tables 03_embed_table 08_autotune 13_planning)
 
 # The attention kernel stands for a user's, and does not follow this project's warnings.

@@ -47,7 +47,6 @@ std::size_t remove_outdated(Table& table, std::string_view fingerprints) {
 /// `mend` is the command that measures the table again.
 void write_header(std::string const& table_path, std::string const& header_path, std::string const& name,
                   std::string const& fingerprints, std::string const& mend) {
-  check_outputs({{header_path}}, {table_path});
   auto table = whole_table(table_path);
   if (auto const outdated = remove_outdated(table, fingerprints); outdated != 0) {
     std::fprintf(stderr,
@@ -58,7 +57,7 @@ void write_header(std::string const& table_path, std::string const& header_path,
   }
   Pack const pack{std::move(table)};
   auto const registration = fingerprints.empty() ? "" : code::registration(fingerprints, name);
-  or_throw(FileUpdate{header_path}.commit(or_throw(embed(pack.view(), name)) + registration));
+  write_text({header_path, FileKind::table_header}, or_throw(embed(pack.view(), name)) + registration);
 }
 
 /// Stands in for a step that could make nothing of a table. False if that had another cause than outdated rows.

@@ -116,6 +116,10 @@ TEST_CASE("a retuned file replaces the old winners, and an export replaces no ch
   folder.write(name, R"({"1": {"BLOCK_SIZE_M": 64}})");
   test::fail(1, "the table lacks its choice for '1'", {"export", table, "-o", folder.path("")});
   CHECK_THAT(folder.read(name), test::contains("64"));
+  folder.write(name, R"({"triton_version": "3.4.0", "1": {"BLOCK_SIZE_M": 32}})");
+  succeed({"export", table, "-o", folder.path("")});
+  CHECK_THAT(folder.read(name), test::contains(R"("triton_version": "3.4.0")"));
+  folder.write(name, R"({"1": {"BLOCK_SIZE_M": 64}})");
 
   succeed({"import", folder.path(name), "--device", "mi300x", "-o", table});
   test::fail(2, "--device-name", {"export", table, "-o", folder.path("out")});

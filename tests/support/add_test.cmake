@@ -46,7 +46,7 @@ endfunction()
 function(_jarnevon_add_cases name tags)
   list(JOIN file_tags "${tags}," filter)
   add_test(NAME ${name} COMMAND ${target} --filenames-as-tags "${filter}${tags}")
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 COST 1 ${ARGN})  # They start before the short scripts.
 endfunction()
 
 # jarnevon_add_script_test(<name> <script> <argument>...), for a script that uses support/script.sh.

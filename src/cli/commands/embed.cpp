@@ -25,9 +25,10 @@ struct EmbedCommand {
   }
 
   int run(Context const& context, std::ostream& /*out*/) const {
-    check_outputs({{output}}, {table});
+    Output const header{output, FileKind::table_header};
+    check_outputs({header}, {table});
     Pack const pack{open_table(context, table, OnMalformed::refuse)};
-    write_text(output, or_throw<UsageError>(embed(pack.view(), name)));
+    write_text(header, or_throw<UsageError>(embed(pack.view(), name)));
     return 0;
   }
 };

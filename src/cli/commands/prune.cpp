@@ -162,14 +162,15 @@ struct PruneCommand {
   int run(Context const& context, std::ostream& out) const {
     auto inputs = given.objects;
     inputs.insert(inputs.end(), {table, given.profile});
-    check_outputs({{output, FileKind::table}, {lp_file}}, inputs);
+    Output const program{lp_file, FileKind::program};
+    check_outputs({{output, FileKind::table}, program}, inputs);
     if (!output.empty() && is_same_file(output, table)) {
       throw InputError{located(output, 0, "the output would replace this input, and lose measurements")};
     }
     auto request = given;
     if (bytes) request.bytes = static_cast<std::uint64_t>(*bytes);
     request.one_operation = json || !lp_file.empty();
-    if (!lp_file.empty()) request.take_lp = [&](std::string const& text) { write_text(lp_file, text); };
+    if (!lp_file.empty()) request.take_lp = [&](std::string const& text) { write_text(program, text); };
 
     auto const wide = open_table(context, table, output.empty() ? OnMalformed::notify : OnMalformed::refuse);
     auto const pruned = prune(context, wide, request);

@@ -21,8 +21,9 @@ struct ReportCommand {
   }
 
   int run(Context const& context, std::ostream& /*out*/) const {
-    check_outputs({{output}}, {study.table, study.request.profile});
-    write_text(output, report(context, open_table(context, study.table), study.request));
+    Output const page{output, FileKind::report};
+    check_outputs({page}, {study.table, study.request.profile});
+    write_text(page, report(context, open_table(context, study.table), study.request));
     return 0;
   }
 };

@@ -133,7 +133,10 @@ struct ScheduleCommand {
   }
 
   int run(Context const& context, std::ostream& out) const {
-    check_outputs({{output}, {header}, {svg}}, {request.graph, request.table, request.profile});
+    Output const plan_file{output, FileKind::plan};
+    Output const header_file{header, FileKind::plan_header};
+    Output const picture{svg, FileKind::timeline};
+    check_outputs({plan_file, header_file, picture}, {request.graph, request.table, request.profile});
     or_throw<UsageError>(split_cpp_name(name));
     Graph const input = read_graph(context, request);
     if (!check.empty()) {
@@ -153,9 +156,9 @@ struct ScheduleCommand {
     } else {
       print_schedule(out, input, result);
     }
-    if (!output.empty()) write_text(output, format_plan(input, result.plan));
-    if (!header.empty()) write_text(header, plan_header(format_plan(input, result.plan), name));
-    if (!svg.empty()) write_text(svg, timeline_svg(input, result.plan));
+    if (!output.empty()) write_text(plan_file, format_plan(input, result.plan));
+    if (!header.empty()) write_text(header_file, plan_header(format_plan(input, result.plan), name));
+    if (!svg.empty()) write_text(picture, timeline_svg(input, result.plan));
     return 0;
   }
 };

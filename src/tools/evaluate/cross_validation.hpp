@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <jarnevon/core/detail/sort.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <jarnevon/core/detail/numbers.hpp>
+#include <jarnevon/core/detail/sort.hpp>
 
 #include "tools/evaluate/efficiency.hpp"
 #include "tools/fit/held_out.hpp"

@@ -5,13 +5,13 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <jarnevon/core/detail/sort.hpp>
 #include <limits>
 #include <numeric>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/table/detail/classes/ranker.hpp>
 
 #include "tools/fit/slowdowns.hpp"

@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <jarnevon/core/detail/sort.hpp>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include <jarnevon/core/detail/hash.hpp>
+#include <jarnevon/core/detail/sort.hpp>
 
 #include "tools/fit/slowdowns.hpp"
 

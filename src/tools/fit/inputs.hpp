@@ -6,13 +6,12 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <jarnevon/core/detail/sort.hpp>
 #include <set>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/table/detail/classes/model.hpp>
 #include <jarnevon/table/detail/classes/ranker.hpp>
-
 #include <jarnevon/tune/random.hpp>
 
 #include "tools/fit/reach.hpp"

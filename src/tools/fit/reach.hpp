@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <jarnevon/core/detail/sort.hpp>
 #include <tuple>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/table/detail/classes/features.hpp>
 
 // The part of the shape space in which the classes answer.

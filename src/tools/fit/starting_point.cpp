@@ -1,5 +1,4 @@
 #include "tools/fit/starting_point.hpp"
-#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -9,6 +8,8 @@
 #include <optional>
 #include <utility>
 #include <vector>
+
+#include <jarnevon/core/detail/sort.hpp>
 
 #include "tools/fit/smooth_model.hpp"
 

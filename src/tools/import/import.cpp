@@ -1,5 +1,4 @@
 #include "tools/import/import.hpp"
-#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -8,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/profile/detail/file.hpp>
 #include <jarnevon/table/detail/file/write.hpp>
 

@@ -38,17 +38,19 @@ struct MoeFile final : CandidateFilter {
   std::map<std::int64_t, std::set<int>> listed;  ///< The candidates that have run, for each number of tokens.
   std::set<int> candidates;
   std::map<std::int64_t, std::string_view> chosen;
+  Json triton_version;  ///< That of the file which it replaces, if any.
 
   bool supports(int candidate) const override { return candidates.contains(candidate); }
 
   /// As text, because JSON objects sort their keys as text.
   std::string text() const {
     std::string entries;
-    for (auto const& [tokens, id] : chosen) {
-      auto const entry =
-          Json{{std::to_string(tokens), config_of(id)}}.dump(4, ' ', false, Json::error_handler_t::replace);
+    auto const add = [&](std::string const& key, Json const& value) {
+      auto const entry = Json{{key, value}}.dump(4, ' ', false, Json::error_handler_t::replace);
       entries += concat(entries.empty() ? "" : ",", entry.substr(1, entry.size() - 3));
-    }
+    };
+    if (!triton_version.is_null()) add("triton_version", triton_version);
+    for (auto const& [tokens, id] : chosen) add(std::to_string(tokens), config_of(id));
     return concat("{", entries, "\n}\n");
   }
 };
@@ -109,8 +111,8 @@ class MoeExport {
         for (auto const& entry : file.listed) sizes.insert(entry.first);
       }
       for (auto const tokens : sizes) choose(family, tokens);
-      for (auto const& [is_down, file] : family) {
-        check_replaceable(file);
+      for (auto& [is_down, file] : family) {
+        take_over(file);
         texts[file.path] = file.text();
       }
     }
@@ -185,12 +187,13 @@ class MoeExport {
   /// Whether the table could make this entry of an existing file again.
   bool accounts_for(MoeFile const& file, std::string const& key, Json const& config) const {
     auto const tokens = parse_number<std::int64_t>(key);
-    if (!tokens) return key == "triton_version";
+    if (!tokens) return key == "triton_version";  // It is carried over.
     auto const& known = file.listed.contains(*tokens) ? file.listed.at(*tokens) : file.candidates;
     return std::ranges::any_of(known, [&](int candidate) { return config_of(operation_[candidate].id) == config; });
   }
 
-  void check_replaceable(MoeFile const& file) const {
+  /// Refuses to replace a file that holds what the table cannot make again.
+  void take_over(MoeFile& file) const {
     if (!std::filesystem::exists(file.path)) return;
     auto const text = read_text(file.path);
     reading(file.path + ": the export would replace this file", [&] {
@@ -200,6 +203,7 @@ class MoeExport {
         throw InputError{concat("the table lacks its choice for ", in_quotes(entry.key()),
                                 "; import the file, delete it, or name another folder")};
       }
+      if (present.contains("triton_version")) file.triton_version = present.at("triton_version");
     });
   }
 

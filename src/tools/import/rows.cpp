@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <jarnevon/core/detail/sort.hpp>
 #include <set>
 #include <span>
 #include <string>
@@ -8,6 +7,8 @@
 #include <tuple>
 #include <unordered_map>
 #include <vector>
+
+#include <jarnevon/core/detail/sort.hpp>
 
 #include "tools/import/formats.hpp"
 #include "tools/shapes/profiles.hpp"
@@ -131,24 +132,25 @@ Table to_rows(ImportSource const& source, FileContents const& contents) {
   std::string device;
   std::string workload;
   ImportedTiming const* previous = nullptr;
-  for (auto first = sorted.begin(); first != sorted.end();) {
-    auto const last = std::find_if(first, sorted.end(), [&](auto const& one) { return one.places != first->places; });
-    auto const& timing = *first->timing;
+  auto const are_repeats = [](SortedTiming const& one, SortedTiming const& other) {
+    return one.places == other.places;
+  };
+  for_each_run(std::span{sorted}, are_repeats, [&](std::span<SortedTiming const> repeats) {
+    auto const& timing = *repeats.front().timing;
     if (previous == nullptr || previous->device != timing.device || previous->workload != timing.workload) {
       device = !request.device.empty() ? request.device : timing.device.empty() ? "unknown" : timing.device;
       device = one_line(device_label(device));
       workload = with_given_fields(request, timing.workload);
     }
     previous = &timing;
-    auto row = summary_of({first, last});
-    first = last;
+    auto row = summary_of(repeats);
     row.operation = operation;
     row.device = device;
     row.workload = workload;
     row.data = contents.data;
     check_names(source, row);
     table.add(row);
-  }
+  });
   table.normalize();
   return table;
 }

@@ -1,11 +1,11 @@
-#include <algorithm>
 #include <functional>
-#include <jarnevon/core/detail/sort.hpp>
 #include <map>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include <jarnevon/core/detail/sort.hpp>
 
 #include "tools/import/formats.hpp"
 #include "tools/shapes/workload_csv.hpp"

@@ -4,13 +4,14 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
-#include <jarnevon/core/detail/sort.hpp>
 #include <map>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include <jarnevon/core/detail/sort.hpp>
 
 #include "tools/evaluate/learning_curve.hpp"
 #include "tools/report/panels.hpp"

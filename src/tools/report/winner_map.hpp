@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <jarnevon/core/detail/sort.hpp>
 #include <map>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
+
+#include <jarnevon/core/detail/sort.hpp>
 
 #include "tools/evaluate/next_shapes.hpp"
 #include "tools/fit/folds.hpp"

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <jarnevon/core/detail/sort.hpp>
 #include <numeric>
 #include <span>
 #include <vector>
+
+#include <jarnevon/core/detail/sort.hpp>
 
 #include "tools/search/model.hpp"
 #include "tools/search/posterior.hpp"

@@ -1,12 +1,12 @@
 #include "tools/search/points.hpp"
-#include <functional>
-#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include <jarnevon/core/detail/numbers.hpp>
+#include <jarnevon/core/detail/sort.hpp>
 
 namespace jarnevon::tools {
 

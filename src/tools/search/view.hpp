@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <jarnevon/core/detail/sort.hpp>
 #include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/tune/random.hpp>
 
 #include "tools/search/model.hpp"

@@ -1,5 +1,4 @@
 #include "tools/shapes/demand.hpp"
-#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -9,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/io/detail/file.hpp>
 #include <jarnevon/profile/detail/merge.hpp>
 

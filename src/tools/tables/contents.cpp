@@ -1,12 +1,12 @@
 #include "tools/tables/contents.hpp"
-#include <jarnevon/core/detail/sort.hpp>
 
-#include <algorithm>
 #include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include <jarnevon/core/detail/sort.hpp>
 
 #include "tools/tables/field_order.hpp"
 #include "tools/tables/files.hpp"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <jarnevon/core/detail/sort.hpp>
 #include <map>
 #include <string>
 #include <string_view>
@@ -9,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/core/detail/workload_text.hpp>
 #include <jarnevon/table/detail/file/table.hpp>
 

@@ -15,16 +15,6 @@ std::string read_text(std::string const& path) {
   return std::move(file.text);
 }
 
-void write_text(std::string const& path, std::string const& text) {
-  FileUpdate update{path};
-  check_outputs({{path}}, {});
-  auto const opening = text.substr(0, std::string_view{"<!DOCTYPE html"}.size());
-  if (auto const present = start_of_file(path); !present.empty() && !present.starts_with(opening))
-    throw InputError{
-        located(path, 0, "the output would replace this file of another kind; delete it, or name another")};
-  or_throw(update.commit(text));
-}
-
 Table open_table(Context const& context, std::string const& path, OnMalformed on_malformed) {
   auto read = read_table(path);
   if (!read.error.empty()) throw InputError{located(path, 0, read.error)};

@@ -13,9 +13,6 @@ namespace jarnevon::tools {
 /// The text of a file.
 std::string read_text(std::string const& path);
 
-/// Writes a page, a header or the like, atomically. It replaces only a file that begins as `text` does.
-void write_text(std::string const& path, std::string const& text);
-
 enum class OnMalformed : std::uint8_t {
   notify,  ///< For reading: the other rows serve.
   refuse,  ///< For writing the table out again, which would lose the row.

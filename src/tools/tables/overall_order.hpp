@@ -1,11 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <jarnevon/core/detail/sort.hpp>
 #include <numeric>
 #include <vector>
+
+#include <jarnevon/core/detail/sort.hpp>
 
 namespace jarnevon::detail {
 

@@ -1,5 +1,4 @@
 #include "tools/tune/candidates.hpp"
-#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -9,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/core/detail/workload_text.hpp>
 
 namespace jarnevon::tools {

@@ -1,5 +1,4 @@
 #include "tools/tune/search.hpp"
-#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -7,6 +6,8 @@
 #include <numeric>
 #include <string_view>
 #include <utility>
+
+#include <jarnevon/core/detail/sort.hpp>
 
 #include "tools/tune/earlier_times.hpp"
 

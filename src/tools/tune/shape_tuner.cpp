@@ -1,9 +1,10 @@
 #include "tools/tune/shape_tuner.hpp"
-#include <jarnevon/core/detail/sort.hpp>
 
 #include <algorithm>
 #include <string_view>
 #include <utility>
+
+#include <jarnevon/core/detail/sort.hpp>
 
 #include "tools/tune/runners/worker.hpp"
 
@@ -121,7 +122,7 @@ void ShapeTuner::read_rows() {
 
 bool ShapeTuner::counts(Row const& row) const {
   auto const& request = session_.request;
-  if (row.status == RowStatus::wrong && !request.replay.empty()) return true;  // A replay runs nothing to disprove it.
+  if (row.status == RowStatus::wrong && !session_.runner.runs_kernels()) return true;
   auto const needed = session_.runner.checks_results() ? RowStatus::ok : RowStatus::unchecked;
   return evidence_of(row.status) >= evidence_of(needed) && !row.doubtful && !request.force &&
          !(request.refresh && rows_.is_aged(row)) && timeout_of(row) >= session_.runner.timeout_s();

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
-#include <jarnevon/core/detail/sort.hpp>
 #include <limits>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <jarnevon/core/detail/language.hpp>
+#include <jarnevon/core/detail/sort.hpp>
 
 /// A mixed integer linear program as plain data, and what a solver says about it.
 namespace jarnevon::detail::milp {

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <jarnevon/core/detail/sort.hpp>
 #include <map>
 #include <numeric>
 #include <string>
 #include <vector>
 
 #include <jarnevon/core/detail/operation_info.hpp>
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/table/detail/file/row_status.hpp>
 
 namespace jarnevon::detail {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <jarnevon/core/detail/sort.hpp>
 #include <set>
 #include <span>
 #include <string>
@@ -11,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/io/error.hpp>
 
 #include "tools/prune/portfolio/model.hpp"

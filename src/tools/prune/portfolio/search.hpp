@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <jarnevon/core/detail/sort.hpp>
 #include <numeric>
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/optimize/detail/deadline.hpp>
 #include <jarnevon/tune/random.hpp>
 

@@ -58,6 +58,7 @@ class Replay final : public Runner {
   }
 
   std::string device_name() const override { return device_; }
+  bool runs_kernels() const override { return false; }
   bool offers(std::string_view workload, int candidate) const override {
     return shapes_.at(workload).rows.contains(candidate);
   }

@@ -27,6 +27,8 @@ class Runner : public Trial {
   /// The timeout that the user asked for, or 0.
   virtual double timeout_s() const { return 0; }
   virtual Clock clock() const { return Clock::other; }
+  /// False if it only repeats what others found, and so cannot disprove a wrong result.
+  virtual bool runs_kernels() const { return true; }
 
   /// Makes this the trial of a problem. It throws `InputError` if the operation declines.
   virtual void prepare(Tunable const& tunable, Problem problem) = 0;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <bitset>
 #include <cstddef>
-#include <jarnevon/core/detail/sort.hpp>
 #include <limits>
 #include <optional>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/graph/graph.hpp>
 #include <jarnevon/graph/plan.hpp>
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <jarnevon/core/detail/sort.hpp>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/optimize/detail/deadline.hpp>
 #include <jarnevon/optimize/detail/schedule/block_problem.hpp>
 #include <jarnevon/optimize/detail/schedule/list_schedule.hpp>

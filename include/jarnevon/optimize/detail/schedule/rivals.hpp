@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <jarnevon/core/detail/sort.hpp>
 #include <vector>
 
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/graph/graph.hpp>
 #include <jarnevon/optimize/detail/schedule/block_problem.hpp>
 

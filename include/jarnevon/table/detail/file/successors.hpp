@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
-#include <jarnevon/core/detail/sort.hpp>
 #include <set>
 #include <string_view>
 #include <tuple>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include <jarnevon/core/detail/hash.hpp>
+#include <jarnevon/core/detail/sort.hpp>
 #include <jarnevon/table/detail/file/table.hpp>
 
 namespace jarnevon::detail {

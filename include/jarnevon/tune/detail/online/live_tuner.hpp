@@ -305,13 +305,17 @@ class LiveTuner {
     if (!has_runtime_) return;
     probes_.collect([&](Probe const& probe) {
       explorer_.record(probe.shape, probe.step, probe.read());
-      for (auto const& entrant : probe.shape->entrants()) {
-        if (entrant.state == Entrant::State::wrong)
-          notices_.outputs_differ(operation_[entrant.candidate].id, operation_[probe.shape->trusted()].id);
-      }
-      if (probe.shape->is_unrepeatable()) notices_.outputs_do_not_repeat();
+      if (probe.step.is_check()) report_check(*probe.shape);
       if (probe.shape->is_blank && probe.shape->is_decided) notices_.outputs_are_blank();
     });
+  }
+
+  void report_check(ShapeRace const& shape) {
+    for (auto const& entrant : shape.entrants()) {
+      if (entrant.state == Entrant::State::wrong)
+        notices_.outputs_differ(operation_[entrant.candidate].id, operation_[shape.trusted()].id);
+    }
+    if (shape.is_unrepeatable()) notices_.outputs_do_not_repeat();
   }
 
   OperationInfo const& operation_;
