@@ -3,6 +3,9 @@
 include_guard(GLOBAL)
 option(JARNEVON_PREBUILT "Put built tools and libraries into the package, and use those of a package" ON)
 
+# GCC would spend a tenth of its time collecting garbage while it still uses less than a gigabyte.
+set(JARNEVON_QUICK_GCC $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1000000> CACHE INTERNAL "")
+
 # What two builds must have in common to share their objects.
 function(_jarnevon_toolchain result)
   set(folders ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
@@ -51,6 +54,7 @@ function(_jarnevon_add_library name)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE "${JARNEVON_SOURCE_DIR}")
   target_link_libraries(${target} PRIVATE jarnevon::core)
+  target_compile_options(${target} PRIVATE ${JARNEVON_QUICK_GCC})
   _jarnevon_plain_cxx(${target})
 endfunction()
 
@@ -69,7 +73,7 @@ function(_jarnevon_build_tool tool result)
       add_executable(${target} EXCLUDE_FROM_ALL "${source}")
       set_property(TARGET ${target} PROPERTY LINK_LIBRARIES jarnevon::core)
       target_include_directories(${target} PRIVATE "${JARNEVON_SOURCE_DIR}")
-      target_compile_options(${target} PRIVATE -Og -fexceptions)
+      target_compile_options(${target} PRIVATE -Og -fexceptions ${JARNEVON_QUICK_GCC})
       _jarnevon_plain_cxx(${target})
     endif()
     return()

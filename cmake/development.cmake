@@ -45,8 +45,7 @@ if(JARNEVON_BACKEND STREQUAL "hip" AND NOT CMAKE_HIP_COMPILER_LOADED)
   list(APPEND jarnevon_quick_build "SHELL:-Xarch_device -O3")
 endif()
 
-# GCC would spend a twentieth of its time collecting garbage while it still uses little memory.
-add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1000000>)
+add_compile_options(${JARNEVON_QUICK_GCC})
 
 set(jarnevon_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX,HIP>:${jarnevon_warnings}>")

@@ -39,6 +39,7 @@ int main(int argc, char** argv) {
   if(is_generated AND JARNEVON_BACKEND STREQUAL "host")
     # Half of the tuner's compile time, after each edit of a kernel, would go into these. CMake cannot do this for a GPU.
     target_precompile_headers(${name} PRIVATE <jarnevon/kernel.hpp> <jarnevon/tune/tunable.hpp>)
+    target_compile_options(${name} PRIVATE ${JARNEVON_QUICK_GCC})
   endif()
   if(NOT DEFINED arg_FOR)
     set(arg_FOR ${name})

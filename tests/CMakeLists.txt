@@ -12,7 +12,7 @@ add_dependencies(tested_programs jarnevon bench_cold_start)
 # Ninja starts its jobs in this order. The longest, test_tools, and all that it waits for come first.
 set(folders cli package)
 if(NOT JARNEVON_KERNEL_TESTS_ONLY)
-  list(APPEND folders tools tune laws core graph optimize project runtime table)
+  list(APPEND folders tools tune laws graph optimize core project runtime table)
 endif()
 list(APPEND folders autotuner bench ops backend metadata)
 if(JARNEVON_SIMULATOR)

@@ -2,6 +2,7 @@ if(JARNEVON_BUILD_BENCHMARKS)
   jarnevon_add_test(bench_comparison PROGRAM ops SOURCES comparison.cpp LIBRARIES jarnevon_builtin)
   target_include_directories(test_ops PRIVATE "${PROJECT_SOURCE_DIR}/bench")
   jarnevon_add_script_test(bench_gpu bench_gpu.sh "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  set_tests_properties(bench_gpu PROPERTIES COST 1)
   add_dependencies(tested_programs bench_gpu)
 
   # A folder to carry to a machine that has only the GPU vendor's software.

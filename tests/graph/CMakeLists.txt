@@ -1,1 +1,1 @@
-jarnevon_add_test(graph PROGRAM planning SOURCES builder.cpp costs.cpp plan_file.cpp verify.cpp)
+jarnevon_add_test(graph PROGRAM ops SOURCES builder.cpp costs.cpp plan_file.cpp verify.cpp)
