@@ -1,6 +1,8 @@
 // A table as part of the program. The build turns 02_tune/tuned.csv into the header that is included here.
 #include <iostream>
 
+#include <jarnevon/table/select.hpp>
+
 #include "02_tune/operation.hpp"
 #include "row_sum_table.hpp"
 

@@ -1,6 +1,6 @@
 #include <variant>
 
-#include <jarnevon/table/embedded.hpp>
+#include <jarnevon/table/kept_in.hpp>
 
 #include "support/toy.hpp"
 

@@ -7,6 +7,7 @@
 #include <jarnevon/io/detail/csv.hpp>
 #include <jarnevon/jarnevon.hpp>
 #include <jarnevon/ops/reduce/reduce.hpp>
+#include <jarnevon/table/select.hpp>
 
 #include "laws/program.hpp"
 #include "laws/random_tables.hpp"

@@ -1,5 +1,2 @@
-#pragma once
-
-// What a header that `jarnevon embed` wrote includes.
-#include <jarnevon/table/kept_in.hpp>
-#include <jarnevon/table/select.hpp>
+// Only the table headers that release 0.1.0 generated include this.
+#error "jarnevon: this table header is outdated; make it again with `jarnevon embed TABLE --name NAME -o HEADER`"

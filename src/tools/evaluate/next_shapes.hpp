@@ -28,7 +28,7 @@ struct NextShape {
 
 /// The geometric mean of two values of a field, aligned as `from` is. What has no such mean stays `from`.
 inline Word value_between(Field const& field, Word from, Word to) {
-  if (from == to || from <= 0 || to <= 0 || field.kind == FieldKind::symbol || field.kind == FieldKind::boolean) {
+  if (from == to || from <= 0 || to <= 0 || !field.is_number()) {
     return from;
   }
   if (field.kind != FieldKind::integer) {

@@ -138,7 +138,7 @@ class Inputs {
       }
       if (!field.in_key() || values == std::set{absent_word}) continue;
       Use use = values.size() > 1 ? varying : constant;
-      if (field.kind == FieldKind::symbol || field.kind == FieldKind::boolean) {
+      if (!field.is_number()) {
         use = values.size() <= max_values && symbols + values.size() <= max_class_symbols ? symbolic : ignored;
       }
       if (used == max_class_inputs) use = ignored;

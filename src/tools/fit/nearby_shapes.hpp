@@ -47,7 +47,7 @@ inline std::vector<std::vector<Word>> nearby_shapes(OperationInfo const& operati
       auto const& field = operation.fields[i];
       if (!field.in_key() || !varies[i]) continue;
       auto const slot = input_slot(operation, i);
-      bool const is_size = field.kind != FieldKind::symbol && field.kind != FieldKind::boolean && slot.level(one) > 0;
+      bool const is_size = field.is_number() && slot.level(one) > 0;
       if (is_size) {
         auto const gap = slot.level(other) > 0 ? slot.level(other) - slot.level(one) : 0;
         shape[i] = word_at(field, slot.level(one) + gap * percent / 100 + random.integer(-reach, reach),

@@ -33,7 +33,7 @@ void keep_safe_candidates(std::vector<int>& candidates, Table const& table, Timi
   auto const names_of = [&](Words workload) {
     std::vector<Word> names;
     for (std::size_t i = 0; i < fields.size(); ++i) {
-      if (fields[i].is_open || fields[i].kind == FieldKind::boolean) names.push_back(workload[i]);
+      if (fields[i].holds_names()) names.push_back(workload[i]);
     }
     return names;
   };

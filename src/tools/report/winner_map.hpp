@@ -65,7 +65,7 @@ inline std::vector<Dimension> dimensions_of(Timings const& timings) {
   std::vector<Dimension> dimensions;
   for (std::size_t i = 0; i < timings.operation->fields.size(); ++i) {
     auto const& field = timings.operation->fields[i];
-    if (field.kind == FieldKind::symbol || field.kind == FieldKind::boolean) continue;
+    if (!field.is_number()) continue;
     std::vector<double> values;
     for (std::size_t workload = 0; workload < timings.size(); ++workload) {
       Word const word = timings.words(workload)[i];

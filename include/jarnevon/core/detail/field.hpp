@@ -31,6 +31,10 @@ struct Field {
   std::span<Values const> edges = {};            ///< Of its buckets, if it has any.
 
   constexpr bool in_key() const { return role != FieldRole::unkeyed; }
+  constexpr bool is_number() const { return kind != FieldKind::symbol && kind != FieldKind::boolean; }
+
+  /// Of an imported operation: whether it holds a type, a layout or the like, which a candidate must have run with.
+  constexpr bool holds_names() const { return is_open || kind == FieldKind::boolean; }
 
   /// What stands for `value` in a key.
   constexpr Word keyed(Word value) const {

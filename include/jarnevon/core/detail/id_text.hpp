@@ -1,6 +1,5 @@
 #pragma once
 
-#include <iterator>
 #include <string_view>
 
 #include <jarnevon/core/detail/text.hpp>
@@ -23,11 +22,13 @@ struct IdParameter {
 /// The parameters of an id, in order. It is its own iterator.
 class IdParameters {
  public:
+  struct End {};
+
   constexpr explicit IdParameters(std::string_view id) : rest_(id) { ++*this; }
 
   constexpr IdParameters begin() const { return *this; }
-  static constexpr std::default_sentinel_t end() { return {}; }
-  constexpr bool operator!=(std::default_sentinel_t /*end*/) const { return !current_.name.empty(); }
+  static constexpr End end() { return {}; }
+  constexpr bool operator!=(End /*end*/) const { return !current_.name.empty(); }
   constexpr IdParameter operator*() const { return current_; }
 
   constexpr IdParameters& operator++() {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <forward_list>
 #include <mutex>
-#include <set>
 #include <string>
 
 #include <jarnevon/core/detail/attributes.hpp>
@@ -11,9 +11,12 @@ namespace jarnevon::detail {
 /// A copy that lasts until the process ends, as a decision's reason must. Each distinct text is kept once.
 JARNEVON_LOCAL inline char const* lasting(std::string const& text) {
   static std::mutex mutex;
-  static auto* const texts = new std::set<std::string>;
+  static auto* const texts = new std::forward_list<std::string>;  // There are few.
   std::lock_guard const lock{mutex};
-  return texts->insert(text).first->c_str();
+  for (auto const& known : *texts) {
+    if (known == text) return known.c_str();
+  }
+  return texts->emplace_front(text).c_str();
 }
 
 }  // namespace jarnevon::detail

@@ -2,9 +2,10 @@
 
 #include <dlfcn.h>
 
-#include <map>
+#include <cstddef>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <jarnevon/core/detail/numbers.hpp>
 #include <jarnevon/tune/detail/searched_kernel.hpp>
@@ -17,7 +18,7 @@ template <class Op>
 class LoadedKernels {
  public:
   LoadedKernels(OperationInfo const& operation, std::string folder)
-      : operation_(operation), folder_(std::move(folder)) {}
+      : operation_(operation), folder_(std::move(folder)), launchers_(static_cast<std::size_t>(operation.size())) {}
 
   Status launch(Choice const& choice, Call<Op> const& call, typename TunerArguments<Op>::Type const& arguments) {
     if (!operation_.is_point(choice.index)) {
@@ -40,7 +41,7 @@ class LoadedKernels {
 
   OperationInfo const& operation_;
   std::string folder_;
-  std::map<int, PointLauncher<Op>> launchers_;
+  std::vector<PointLauncher<Op>> launchers_;
 };
 
 }  // namespace jarnevon::detail

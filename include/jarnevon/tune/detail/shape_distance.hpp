@@ -10,9 +10,7 @@ namespace jarnevon::detail {
 
 inline constexpr double another_kind = 3;
 
-inline bool is_size(Field const& field, Word word) {
-  return field.kind != FieldKind::symbol && field.kind != FieldKind::boolean && word != absent_word;
-}
+inline bool is_size(Field const& field, Word word) { return field.is_number() && word != absent_word; }
 
 inline double octaves_of(Field const& field, Word word) {
   double const value = field.kind == FieldKind::integer ? static_cast<double>(word) : real_of(word);

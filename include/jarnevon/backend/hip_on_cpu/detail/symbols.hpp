@@ -5,13 +5,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <map>
+#include <forward_list>
 #include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 // A GPU's runtime reads a kernel's parameters and shared memory from its code object. Here the program's own symbol
 // table stands in for that: a `__shared__` variable is a thread-local one whose name begins with its function's.
@@ -45,13 +47,13 @@ class SymbolTable {
     auto const scope =
         "_ZZ" + (found.name.starts_with("_Z") ? found.name.substr(2) : std::to_string(found.name.size()) + found.name) +
         "E";
-    std::map<std::string_view, std::size_t> variables;  // Each source that has a static kernel has its variables.
+    std::forward_list<std::string_view> counted;  // Each source that has a static kernel has its variables.
     for (auto const& symbol : symbols_) {
-      if (ELF64_ST_TYPE(symbol.st_info) == STT_TLS && name_of(symbol).starts_with(scope)) {
-        variables[name_of(symbol)] = symbol.st_size;
-      }
+      if (ELF64_ST_TYPE(symbol.st_info) != STT_TLS || !name_of(symbol).starts_with(scope)) continue;
+      if (std::find(counted.begin(), counted.end(), name_of(symbol)) != counted.end()) continue;
+      counted.push_front(name_of(symbol));
+      found.shared_bytes += symbol.st_size;
     }
-    for (auto const& variable : variables) found.shared_bytes += variable.second;
     return found;
   }
 
@@ -98,11 +100,13 @@ class SymbolTable {
 
 inline KernelSymbol const& symbol_of(void const* kernel) {
   static std::mutex mutex;
-  static auto* const known = new std::map<void const*, KernelSymbol>;  // Static destructors may still launch.
+  // Static destructors may still launch. A map would add to the compile time of every source, and save no launch much.
+  static auto* const known = new std::forward_list<std::pair<void const*, KernelSymbol>>;
   std::lock_guard const lock{mutex};
-  auto const [place, is_new] = known->try_emplace(kernel);
-  if (is_new && kernel != nullptr) place->second = SymbolTable{kernel}.kernel();
-  return place->second;
+  for (auto const& [address, symbol] : *known) {
+    if (address == kernel) return symbol;
+  }
+  return known->emplace_front(kernel, kernel != nullptr ? SymbolTable{kernel}.kernel() : KernelSymbol{}).second;
 }
 
 }  // namespace jarnevon::detail::host

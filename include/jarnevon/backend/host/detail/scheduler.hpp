@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <ctime>
-#include <deque>
 #include <functional>
+#include <list>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -21,7 +21,7 @@ struct Task {
 };
 
 struct Queue {
-  std::deque<Task> tasks;
+  std::list<Task> tasks;
 };
 
 /// Runs the streams of one CPU thread: each task at once, or, while deferring, later and in a seeded order.

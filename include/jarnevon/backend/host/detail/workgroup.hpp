@@ -6,7 +6,6 @@
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <utility>
 
@@ -42,12 +41,12 @@ class Workgroup {
     // Each fiber returns by itself: destroying a live one would unwind it with an exception.
     body_ = nullptr;
     suspended_ = &scheduler_;
-    for (auto& lane : lanes_) lane.fiber = std::move(lane.fiber).resume();
+    for (int thread = 0; thread < fibers_; ++thread) lane(thread).fiber = std::move(lane(thread).fiber).resume();
   }
 
   /// Runs as a GPU does, for plain HIP: threads that have returned hold nobody up, and lanes may diverge.
   void run_loosely(int size, int subgroup_size, Body const& body) {
-    while (std::cmp_less(lanes_.size(), size)) add_lane();
+    while (fibers_ < size) add_lane();
     body_ = &body;
     for (int thread = 0; thread < size; ++thread) lane(thread).done = false;
     int const subgroups = (size + subgroup_size - 1) / subgroup_size;
@@ -75,7 +74,7 @@ class Workgroup {
 
   /// Demands that all threads of a workgroup or subgroup reach the same barriers and shuffles.
   Status run(int size, int subgroup_size, Body const& body) {
-    while (std::cmp_less(lanes_.size(), size)) add_lane();
+    while (fibers_ < size) add_lane();
     body_ = &body;
     for (int thread = 0; thread < size; ++thread) lane(thread).done = false;
     diverged_ = false;
@@ -133,10 +132,10 @@ class Workgroup {
 
   void add_lane() {
     constexpr std::size_t stack_bytes = std::size_t{128} << 10;
-    int const thread = static_cast<int>(lanes_.size());
-    lanes_.emplace_back().fiber = {
-        std::allocator_arg, boost::context::protected_fixedsize_stack{stack_bytes},
-        [this, thread](boost::context::fiber&& caller) { return serve(thread, std::move(caller)); }};
+    int const thread = fibers_;
+    lane(thread).fiber = {std::allocator_arg, boost::context::protected_fixedsize_stack{stack_bytes},
+                          [this, thread](boost::context::fiber&& caller) { return serve(thread, std::move(caller)); }};
+    ++fibers_;
   }
 
   boost::context::fiber serve(int thread, boost::context::fiber&& caller) {
@@ -203,7 +202,8 @@ class Workgroup {
   }
 
   Meeting meeting_ = {};
-  std::deque<Lane> lanes_;
+  std::array<Lane, max_size> lanes_;
+  int fibers_ = 0;  ///< So many lanes have one.
   boost::context::fiber scheduler_;
   boost::context::fiber* suspended_ = &scheduler_;  ///< Where the fiber that just stopped is to be kept.
   Lane* current_ = nullptr;

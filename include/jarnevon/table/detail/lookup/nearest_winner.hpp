@@ -33,7 +33,7 @@ constexpr std::optional<NeighbourDistance> neighbour_distance(Fields fields, Wor
                                                                            : real_of(words[i]);
   };
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    if (fields[i].is_open || fields[i].kind == FieldKind::boolean) {
+    if (fields[i].holds_names()) {
       if (call[i] != listed[i]) return std::nullopt;
     } else if (fields[i].kind != FieldKind::symbol && !first) {
       first = i;

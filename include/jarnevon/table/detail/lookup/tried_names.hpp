@@ -23,8 +23,7 @@ class TriedNames {
     if (!operation.imported) return;
     is_compiled_elsewhere_ = operation.size() > 0 && operation.revision(0) != 0;
     for (std::size_t field = 0; field < operation.fields.size(); ++field) {
-      if (operation.fields[field].is_open || operation.fields[field].kind == FieldKind::boolean)
-        fields_.push_back(field);
+      if (operation.fields[field].holds_names()) fields_.push_back(field);
     }
     for (auto const& table : tables) {
       for (auto const& group : table.groups) {
