@@ -38,10 +38,13 @@ measure() {
   quietly ctest --test-dir "$2/build" --no-tests=error --output-on-failure
 }
 
+# rebuild LABEL NAME: the least time of three edits.
 rebuild() {
-  sed -i 's/y\[column\] \*= inverse/y[column] = y[column] * inverse/' "$1/kernel.hpp"
-  timed "rebuild after a one-line edit of the kernel" cmake --build "$1/build"
-  grep -q Measuring log || { echo "the edit was not measured again" >&2 && exit 1; }
+  for edit in 1 2 3; do
+    sed -i "s/\(y\[column\] \*= inverse\)[^;]*;/\1 + 0 * $edit;/" "$2/kernel.hpp"
+    timed "rebuild after a one-line edit, $1" cmake --build "$2/build"
+    grep -q Measuring log || { echo "the edit was not measured again" >&2 && exit 1; }
+  done | sort | sed -n 1p
 }
 
 project plain
@@ -55,7 +58,8 @@ case ${1-} in
     fi
     measure "installed" plain "-DCMAKE_PREFIX_PATH=$prefix"
     measure "installed, with search and pruning" pruned "-DCMAKE_PREFIX_PATH=$prefix"
-    rebuild plain
+    rebuild "installed" plain
+    rebuild "with search and pruning" pruned
     ;;
   fetched)
     measure "fetched, with search and pruning" pruned "-DJARNEVON_GIT=file://$root" \
