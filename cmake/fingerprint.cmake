@@ -26,6 +26,7 @@ function(_jarnevon_fingerprint tuner result)
   endforeach()
   set_target_properties(${tuner}_probe PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF CXX_SCAN_FOR_MODULES OFF
                                                   EXPORT_COMPILE_COMMANDS OFF)
+  _jarnevon_list_precompiled_headers(${tuner}_probe "${folder}/precompiled.hpp" ${like})
   # By then the project has given the tuner all its sources and libraries.
   cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
                                            CALL _jarnevon_write_probe ${tuner} [==[${folder}]==] [==[${header}]==])")
@@ -50,11 +51,25 @@ function(_jarnevon_fingerprint tuner result)
   endif()
 endfunction()
 
+# Gives the probe a header that includes what <like> precompiles, since the probe compiles nothing.
+function(_jarnevon_list_precompiled_headers probe header like)
+  _jarnevon_precompiled_headers(headers ${like})
+  file(GENERATE OUTPUT "${header}.txt" CONTENT "$<JOIN:$<FILTER:${headers},EXCLUDE,^<jarnevon/>,\n>\n"
+       CONDITION $<COMPILE_LANGUAGE:CXX>)
+  add_custom_command(
+    OUTPUT "${header}"
+    COMMAND sed -E [[/^$/d; s/^[^<"].*/"&"/; s/^/#include /]] "${header}.txt" > "${header}"
+    DEPENDS "${header}.txt"
+    COMMENT ""
+    VERBATIM)
+  target_sources(${probe} PRIVATE "${header}")
+endfunction()
+
 # The fingerprint follows every `#include`, whatever `#if` it stands under. A search compiles only the header.
 function(_jarnevon_write_probe tuner folder header)
-  set(text "")
+  set(text "#include \"${folder}/precompiled.hpp\"\n")
   if(header)
-    set(text "#include \"${header}\"\n#include <jarnevon/tune/detail/searched_kernel.hpp>\n")
+    string(APPEND text "#include \"${header}\"\n#include <jarnevon/tune/detail/searched_kernel.hpp>\n")
   endif()
   set(sources "")
   set(seen "")

@@ -1,7 +1,7 @@
 # jarnevon_add_tuner(<name> [<source>] [OPERATION_HEADER <header>] [FOR <target>])
 #
 # Makes the program <name>, which has every command, for the operations of <header>. With <source>, that calls cli::main
-# itself. It is compiled with the include folders, definitions and options of <target>.
+# itself. It is compiled with the include folders, definitions, options and precompiled headers of <target>.
 function(jarnevon_add_tuner name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOR;OPERATION_HEADER" "")
   list(POP_FRONT arg_UNPARSED_ARGUMENTS source)
@@ -35,6 +35,10 @@ int main(int argc, char** argv) {
   jarnevon_use(cli compiled)
   add_executable(${name})
   _jarnevon_compile_like(${name} "${source}" ${arg_FOR})
+  if(DEFINED arg_FOR)
+    _jarnevon_precompiled_headers(headers ${arg_FOR})
+    target_precompile_headers(${name} PRIVATE "${headers}")
+  endif()
   target_link_libraries(${name} PRIVATE jarnevon::cli jarnevon::compiled)
   if(is_generated AND JARNEVON_BACKEND STREQUAL "host")
     # Half of the tuner's compile time, after each edit of a kernel, would go into these. CMake cannot do this for a GPU.
@@ -65,6 +69,20 @@ function(_jarnevon_operation_header result)
   set(${result} "${header}" PARENT_SCOPE)
 endfunction()
 
+# A generator expression for the headers that a target's kernel sources read first, without including them.
+function(_jarnevon_precompiled_headers result target)
+  get_target_property(type ${target} TYPE)
+  if(JARNEVON_BACKEND STREQUAL "cuda" OR (JARNEVON_BACKEND STREQUAL "hip" AND CMAKE_HIP_COMPILER_LOADED))
+    set(${result} "$<0:>" PARENT_SCOPE)  # CMake precompiles only for C++.
+  elseif(type STREQUAL "INTERFACE_LIBRARY")
+    set(${result} "$<TARGET_PROPERTY:${target},INTERFACE_PRECOMPILE_HEADERS>" PARENT_SCOPE)
+  else()
+    set(other "$<TARGET_PROPERTY:${target},PRECOMPILE_HEADERS_REUSE_FROM>")
+    set(headers "$<TARGET_PROPERTY:$<IF:$<BOOL:${other}>,${other},${target}>,PRECOMPILE_HEADERS>")
+    set(${result} "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:${target},DISABLE_PRECOMPILE_HEADERS>>>:${headers}>" PARENT_SCOPE)
+  endif()
+endfunction()
+
 # _jarnevon_compile_like(<target> <source> [<like>])
 function(_jarnevon_compile_like target source)
   jarnevon_use(hip_on_cpu)
@@ -81,6 +99,7 @@ function(_jarnevon_compile_like target source)
           set_property(TARGET ${target} PROPERTY ${property} "${gpus}")
         endif()
       endforeach()
+      target_compile_options(${target} PRIVATE "SHELL:$<TARGET_PROPERTY:${like},COMPILE_FLAGS>")
       set(like "${like},")
     endif()
     target_include_directories(${target} PRIVATE "$<TARGET_PROPERTY:${like}INCLUDE_DIRECTORIES>")

@@ -116,6 +116,10 @@ TEST_CASE("a retuned file replaces the old winners, and an export replaces no ch
   folder.write(name, R"({"1": {"BLOCK_SIZE_M": 64}})");
   test::fail(1, "the table lacks its choice for '1'", {"export", table, "-o", folder.path("")});
   CHECK_THAT(folder.read(name), test::contains("64"));
+  folder.write(name, "<html>");
+  test::fail(1, "it is of another kind", {"export", table, "-o", folder.path("")});
+  folder.write(name, "");
+  succeed({"export", table, "-o", folder.path("")});
   folder.write(name, R"({"triton_version": "3.4.0", "1": {"BLOCK_SIZE_M": 32}})");
   succeed({"export", table, "-o", folder.path("")});
   CHECK_THAT(folder.read(name), test::contains(R"("triton_version": "3.4.0")"));

@@ -32,6 +32,12 @@ edit() { sleep 1 && echo "$2" >>"my project/$1"; }
 
 change() { sleep 1 && sed -i "$2" "my project/$1"; }
 
+# Gives the library a precompiled header with this line, which no source includes.
+precompile() {
+  edit first.hpp "$1"
+  edit CMakeLists.txt "target_precompile_headers(softmax PRIVATE <vector> first.hpp)"
+}
+
 # With a checked-in table, nothing of the tuner is needed, and an edit is noticed all the same.
 installed() {
   local lines
@@ -48,6 +54,12 @@ installed() {
   build
   did_not_print Embedding
   edit kernel.hpp "inline int unrelated() { return 1; }  // And a comment."
+  build --target softmax.softmax_table
+  did_not_print "have changed"
+  precompile "#define of_warps of_waves"
+  build --target softmax.softmax_table
+  printed "have changed"
+  change first.hpp /of_warps/d
   build --target softmax.softmax_table
   did_not_print "have changed"
   change kernel.hpp 's|y\[column\] \*= inverse|y[column] = y[column] * inverse|'
@@ -149,6 +161,13 @@ prebuilt() {
   change CMakeLists.txt 's|TABLE_VARIABLE|KEEP 4 &|'
   build_and_test -DSCALE_TUNE=ON
   [[ -z $(find "my build" -name 'libjarnevon_*' -o -name jarnevon_embed) ]] || fail "the project built its own tools"
+  succeeds "my build/softmax_tuner" prune "my build/jarnevon/softmax/softmax_table.csv" --keep 2
+  did_not_print "without a candidate"
+
+  precompile "#define FACTOR (Items == 1 ? 1 : 2)"
+  change kernel.hpp 's|y\[column\] \*= inverse|& * FACTOR|'
+  fails cmake --build "my build"
+  printed "WRONG RESULTS"
 
   # Its binaries do not suit another layout of the standard library.
   fails cmake -S "my project" -B "my build" -DCMAKE_CXX_FLAGS=-D_GLIBCXX_DEBUG

@@ -196,8 +196,10 @@ class MoeExport {
   void take_over(MoeFile& file) const {
     if (!std::filesystem::exists(file.path)) return;
     auto const text = read_text(file.path);
+    if (trim(text).empty()) return;
     reading(file.path + ": the export would replace this file", [&] {
-      auto const present = Json::parse(text);
+      auto const present = Json::parse(text, nullptr, false);
+      if (!present.is_object()) throw InputError{"it is of another kind; delete it, or name another folder"};
       for (auto const& entry : present.items()) {
         if (accounts_for(file, entry.key(), entry.value())) continue;
         throw InputError{concat("the table lacks its choice for ", in_quotes(entry.key()),
