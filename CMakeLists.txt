@@ -20,7 +20,6 @@ jarnevon_use(core)
 
 if(JARNEVON_BUILD_PROGRAM OR JARNEVON_BUILD_TESTS OR JARNEVON_BUILD_BENCHMARKS)
   include(cmake/development.cmake)
-  jarnevon_use(compiled)
   add_subdirectory(src/program)
   add_subdirectory(bench)
 endif()
