@@ -109,14 +109,14 @@ function(add_plugin name component visibility sizes fastest)
 measured,copy,host-cu4-wave64,n=100,tile;size=${fastest},1,made-up,ok,1,1,1\n")
   jarnevon_add_table(plugin_${name} NAME table TABLE "${CMAKE_CURRENT_BINARY_DIR}/${name}.csv")
   if(component STREQUAL "core")
-    target_compile_options(plugin_${name} PRIVATE -UJARNEVON_COMPILED)  # A table brings it, and this one stays header-only.
+    target_compile_options(plugin_${name} PRIVATE -UJARNEVON_COMPILED)  # A table brings it, and these stay header-only.
   endif()
   add_dependencies(test_library plugin_${name})
 endfunction()
 add_plugin(first core default 1,2,4 2)
-add_plugin(second compiled default 2,8,16,32 16)
+add_plugin(second core default 2,8,16,32 16)
 add_plugin(hidden compiled hidden 1,2,4 1)
-add_plugin(other compiled default 8,16 8)
+add_plugin(compiled compiled default 8,16 8)
 
 set(row_sum "${PROJECT_SOURCE_DIR}/examples/02_tune")
 jarnevon_add_table(test_library TABLE "${row_sum}/tuned.csv" TUNER 02_tune KEEP 2 NAME few_row_sums)

@@ -15,7 +15,7 @@ TEST_CASE("shared objects keep their own candidates, tables, statistics and log"
     std::size_t candidates;
     Ask ask = nullptr;
   };
-  std::vector<Plugin> plugins{{"first", 2, 4, 3}, {"second", 16, 32, 4}, {"hidden", 1, 4, 3}, {"other", 8, 16, 2}};
+  std::vector<Plugin> plugins{{"first", 2, 4, 3}, {"second", 16, 32, 4}, {"hidden", 1, 4, 3}, {"compiled", 8, 16, 2}};
   setenv("JARNEVON_LOG", "info", 1);
   // Global binding is the harshest: a later object takes every symbol that an earlier one exports.
   for (auto& plugin : plugins) {
