@@ -57,6 +57,9 @@ int main() {
     if (!tuner({n}, nullptr, x)) return 1;
   }
   call_with_own_launch(tuner, nullptr, x, n);
-  if (hipDeviceSynchronize() != hipSuccess || std::count(x, x + n, 1501) != n) return 1;
   std::printf("%d calls tried another candidate\n", static_cast<int>(tuner.trials()));
+
+  // Calls try only what is likely to repay its cost. A warm-up tries the rest, and counts as one more call.
+  if (!tuner.warm_up({n}, nullptr, x)) return 1;
+  if (hipDeviceSynchronize() != hipSuccess || std::count(x, x + n, 1502) != n) return 1;
 }

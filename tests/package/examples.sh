@@ -66,15 +66,12 @@ row_sum=$root/examples/02_tune
   succeeds "$bin/transpose_tuner" table check "$bin/07_search/jarnevon/transpose/transpose_table.csv"
 }
 
+# What the calls try depends on the clock, but the warm-up leaves no candidate out.
 08_autotune() {
-  succeeds "$bin/08_autotune"
-  [[ $output != 0* ]] || fail "nothing was tried"
-  expect increment.csv ',ok,'
-  # How much the first run leaves to the second depends on the clock.
-  local rows
-  rows=$(grep -c ',ok,' increment.csv)
-  succeeds "$bin/08_autotune"
-  [ "$(grep -c ',ok,' increment.csv)" -ge "$rows" ] || fail "the second run lost rows"
+  for run in first second; do
+    succeeds "$bin/08_autotune"
+    [[ $(grep -c ',ok,' increment.csv) == 3 ]] || fail "the $run run left no row for each of 3 candidates"
+  done
 }
 
 09_strategies() {
