@@ -63,7 +63,7 @@ constexpr std::string_view strategy_name() {
 }
 
 template <class Strategy>
-constexpr FixedText<max_id_length> spell_id(Strategy const& config) {
+JARNEVON_COLD constexpr FixedText<max_id_length> spell_id(Strategy const& config) {
   FixedText<max_id_length> id;
   id << strategy_name<Strategy>();
   for_each_member(config, [&](std::string_view name, auto const& value) {

@@ -10,7 +10,7 @@ namespace jarnevon::detail {
 
 /// The PCI device id of the GPU at an address such as "0000:C1:00.0", or 0 if Linux does not tell. The runtimes' own
 /// `pciDeviceID` is only a part of that address.
-inline int pci_id_at(std::string_view address, std::string folder = "/sys/bus/pci/devices") {
+JARNEVON_COLD inline int pci_id_at(std::string_view address, std::string folder = "/sys/bus/pci/devices") {
   folder += '/';
   for (char const character : address) folder += to_lower(character);
   unsigned id = 0;

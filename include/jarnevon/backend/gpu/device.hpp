@@ -28,7 +28,7 @@ inline int device_count() {
 }
 
 /// The traits of a GPU: what the runtime reports, and its architecture's preset for the rest.
-inline Result<Device> device(int index = 0) {
+JARNEVON_COLD inline Result<Device> device(int index = 0) {
   int count = 0;
   auto const counted = detail::gpu::status_of(JARNEVON_API(GetDeviceCount)(&count));
   if (counted ? count == 0 : counted.code == StatusCode::no_device) return Error{detail::no_gpu_text};
@@ -49,7 +49,7 @@ inline Result<Device> device(int index = 0) {
   }
   if (live.clockRate > 0) traits.clock_mhz = live.clockRate / 1000;
 #else
-  auto const architecture = "sm_" + std::to_string(live.major * 10 + live.minor);
+  auto const architecture = detail::concat("sm_", std::to_string(live.major * 10 + live.minor));
   auto traits = detail::device_like(architecture.c_str(), live.multiProcessorCount, live.warpSize, model);
   traits.lds_per_unit = static_cast<int>(live.sharedMemPerMultiprocessor);
   traits.max_workgroups_per_unit = live.maxBlocksPerMultiProcessor;

@@ -9,7 +9,7 @@
 namespace jarnevon::detail {
 
 /// A copy that lasts until the process ends, as a decision's reason must. Each distinct text is kept once.
-JARNEVON_LOCAL inline char const* lasting(std::string const& text) {
+JARNEVON_LOCAL JARNEVON_COLD inline char const* lasting(std::string const& text) {
   static std::mutex mutex;
   static auto* const texts = new std::forward_list<std::string>;  // There are few.
   std::lock_guard const lock{mutex};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <jarnevon/core/detail/numbers.hpp>
 #include <string>
 
 #include <jarnevon/backend/detail/launch_errors.hpp>
@@ -35,16 +36,17 @@ inline bool has_faulted() {
 }
 
 /// Names the flag that builds for every GPU of this machine.
-inline FixedText<256> describe_missing_code() {
+JARNEVON_COLD inline FixedText<256> describe_missing_code() {
   std::string targets;
   Properties gpu{};
   int count = 0;
   if (JARNEVON_API(GetDeviceCount)(&count) != JARNEVON_API(Success)) count = 0;
   for (int index = 0; index < count; ++index) {
     if (JARNEVON_API(GetDeviceProperties)(&gpu, index) != JARNEVON_API(Success)) continue;
-    if (targets.find(target_of(gpu)) == std::string::npos) targets += (targets.empty() ? "" : ";") + target_of(gpu);
+    if (targets.find(target_of(gpu)) == std::string::npos)
+      targets += concat(targets.empty() ? "" : ";", target_of(gpu));
   }
-  if (targets.find(';') != std::string::npos) targets = "'" + targets + "'";
+  if (targets.find(';') != std::string::npos) targets = concat("'", targets, "'");
   return FixedText<256>{} << missing_code_text << "; build it again with " << flag_to_build(targets);
 }
 
@@ -57,7 +59,7 @@ inline bool means_no_gpu(JARNEVON_API(Error_t) error) {
   return error == JARNEVON_API(ErrorNoDevice);
 }
 
-JARNEVON_LOCAL JARNEVON_NOINLINE inline Status status_of_error(int number) {
+JARNEVON_LOCAL JARNEVON_NOINLINE JARNEVON_COLD inline Status status_of_error(int number) {
   auto const error = static_cast<JARNEVON_API(Error_t)>(number);
   if (means_no_gpu(error)) return {StatusCode::no_device, no_gpu_text};
   if (number == runtime_error::out_of_memory) return {StatusCode::backend_error, out_of_memory_text};
@@ -66,9 +68,8 @@ JARNEVON_LOCAL JARNEVON_NOINLINE inline Status status_of_error(int number) {
     static auto const message = describe_missing_code();
     return {StatusCode::backend_error, message.characters};
   }
-  return {StatusCode::backend_error,
-          lasting(JARNEVON_API(GetErrorString)(error) + (" (" + std::to_string(number) + ", ") +
-                  JARNEVON_API(GetErrorName)(error) + ")")};
+  return {StatusCode::backend_error, lasting(concat(JARNEVON_API(GetErrorString)(error), " (", std::to_string(number),
+                                                    ", ", JARNEVON_API(GetErrorName)(error), ")"))};
 }
 
 /// For what a call of ours has returned. The caller hears of a failure by the result, so none is left behind.

@@ -163,7 +163,7 @@ struct JARNEVON_LOCAL Catalog<Op, std::index_sequence<Index...>> : Numbering<Op>
       }
       if (choice.index != no_candidate) return choice;
     }
-    if constexpr (!has_settings && sizeof...(Index) <= max_unrolled_candidates) {
+    if constexpr (is_scored<Op> && !has_settings && sizeof...(Index) <= max_unrolled_candidates) {
       (consider(KernelAt<Op, Index>::config, Index, workload, query, excluded, choice), ...);
     } else {
       std::size_t index = 0;

@@ -39,7 +39,7 @@ constexpr T parameter_spelled(std::string_view text) {
 
 /// The configuration of `Strategy` whose id is exactly `id`.
 template <class Strategy>
-constexpr std::optional<Strategy> parse_id(std::string_view id) {
+JARNEVON_COLD constexpr std::optional<Strategy> parse_id(std::string_view id) {
   if (named_strategy(id) != strategy_name<Strategy>()) return std::nullopt;
   Strategy config{};
   auto parameter = parameters_of(id);
