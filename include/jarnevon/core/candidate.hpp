@@ -134,7 +134,7 @@ struct CandidateWithSettings {
   static constexpr typename ByName<Strategy>::template Members<Source> config{};
   Strategy chosen;
 
-  constexpr explicit CandidateWithSettings(Strategy const& values) : chosen(values) {}
+  JARNEVON_INLINE constexpr explicit CandidateWithSettings(Strategy const& values) : chosen(values) {}
 };
 
 /// The candidate object for a configuration whose kernel is `Kernel`.

@@ -66,7 +66,7 @@ class [[nodiscard]] Decision {
   JARNEVON_INLINE constexpr Strategy config() const {
     if (!*this) detail::abort_with("config() was asked of a decision without a candidate", choice_.reason);
     return detail::Numbering<Op>::with_config(
-        static_cast<std::size_t>(choice_.index), [](auto const& chosen) -> Strategy {
+        static_cast<std::size_t>(choice_.index), [](auto const& chosen) JARNEVON_INLINE_LAMBDA -> Strategy {
           if constexpr (std::is_same_v<decltype(chosen), Strategy const&>) {
             return chosen;
           } else {

@@ -58,10 +58,10 @@ JARNEVON_INLINE constexpr decltype(auto) dispatch(Decision<Op, Edition> const& d
       detail::abort_dispatch(choice.reason);
     }
   }
-  auto const index = static_cast<std::size_t>(choice.index);
+  auto const place = detail::Numbering<Op>::place_of(static_cast<std::size_t>(choice.index));
   return detail::with_index<detail::Catalog<Op>::kernels>(
-      detail::Numbering<Op>::kernel_of(index), [&](auto kernel) JARNEVON_INLINE_LAMBDA -> decltype(auto) {
-        return visit(detail::Numbering<Op>::template candidate<decltype(kernel)::value>(index));
+      place.kernel, [&visit, setting = place.setting](auto kernel) -> decltype(auto) {
+        return visit(detail::Numbering<Op>::template candidate<decltype(kernel)::value>(setting));
       });
 }
 

@@ -24,8 +24,9 @@ struct Part {
 template <std::size_t Count, class Op, std::uint64_t Edition, class Visitor>
 JARNEVON_INLINE constexpr decltype(auto) with_part(Decision<Op, Edition> const& decision, Visitor&& visit) {
   return detail::with_index<Count>(
-      decision ? detail::Numbering<Op>::kernel_of(static_cast<std::size_t>(detail::choice_of(decision).index)) % Count
-               : 0,
+      decision
+          ? detail::Numbering<Op>::place_of(static_cast<std::size_t>(detail::choice_of(decision).index)).kernel % Count
+          : 0,
       [&](auto index) -> decltype(auto) { return visit(Part<decltype(index)::value, Count>{}); });
 }
 
@@ -35,8 +36,8 @@ JARNEVON_INLINE constexpr decltype(auto) dispatch_part(Decision<Op, Edition> con
   constexpr auto candidates = detail::Catalog<Op>::kernels;
   static_assert(P::count <= candidates, "jarnevon: the operation has fewer candidates than parts");
   auto const& choice = detail::choice_of(decision);
-  auto const index = detail::Numbering<Op>::kernel_of(static_cast<std::size_t>(choice.index));
-  if (!decision || index % P::count != P::index) {
+  auto const place = detail::Numbering<Op>::place_of(static_cast<std::size_t>(choice.index));
+  if (!decision || place.kernel % P::count != P::index) {
     char const* const reason = decision ? "its candidate belongs to another part" : choice.reason;
     if constexpr (std::is_same_v<decltype(visit(std::declval<detail::CandidateAt<Op, P::index>>())), Status>) {
       return Status{decision ? StatusCode::invalid_argument : StatusCode::no_candidate, reason};
@@ -45,9 +46,9 @@ JARNEVON_INLINE constexpr decltype(auto) dispatch_part(Decision<Op, Edition> con
     }
   }
   return detail::with_index<(candidates - P::index - 1) / P::count + 1>(
-      index / P::count, [&](auto step) -> decltype(auto) {
-        return visit(detail::Numbering<Op>::template candidate<P::index + decltype(step)::value * P::count>(
-            static_cast<std::size_t>(choice.index)));
+      place.kernel / P::count, [&](auto step) -> decltype(auto) {
+        return visit(
+            detail::Numbering<Op>::template candidate<P::index + decltype(step)::value * P::count>(place.setting));
       });
 }
 

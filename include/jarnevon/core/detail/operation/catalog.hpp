@@ -127,7 +127,7 @@ struct JARNEVON_LOCAL Catalog<Op, std::index_sequence<Index...>> : Numbering<Op>
   }
 
   static constexpr int revision(int index) {
-    return candidates[Catalog::kernel_of(static_cast<std::size_t>(index))].revision;
+    return candidates[Catalog::place_of(static_cast<std::size_t>(index)).kernel].revision;
   }
 
   /// Not a lambda, which the compiler would try to evaluate, in time that grows with `count`.
@@ -137,7 +137,7 @@ struct JARNEVON_LOCAL Catalog<Op, std::index_sequence<Index...>> : Numbering<Op>
       auto const id = spell(index);
       auto* const text = new char[id.size];
       id.view().copy(text, id.size);
-      infos[index] = candidates[Catalog::kernel_of(index)];
+      infos[index] = candidates[Catalog::place_of(index).kernel];
       infos[index].id = {text, id.size};
       infos[index].general = with_config(index, [](auto const& config) { return is_general<Op>(config); });
     }

@@ -61,17 +61,16 @@ struct JARNEVON_LOCAL Numbering {
     }
   }
 
-  /// What `dispatch` hands on for the candidate at `index`, whose kernel is `Kernel`.
+  /// What `dispatch` hands on for a kernel with one of its settings.
   template <std::size_t Kernel, std::size_t Family = 0>
-  JARNEVON_INLINE static constexpr auto candidate(std::size_t index) {
+  JARNEVON_INLINE static constexpr auto candidate(std::size_t setting) {
     constexpr auto size = boost::hana::at_c<Family>(families).size;
-    constexpr auto settings = boost::hana::at_c<Family>(families).settings();
     if constexpr (Kernel < size) {
       constexpr auto kernel = boost::hana::at_c<Family>(families).configs[Kernel];
       return make_candidate<kernel, runtime_members(boost::hana::at_c<Family>(families))>(
-          boost::hana::at_c<Family>(families).with_setting(kernel, index % settings));
+          boost::hana::at_c<Family>(families).with_setting(kernel, setting));
     } else {
-      return candidate<Kernel - size, Family + 1>(index - size * settings);
+      return candidate<Kernel - size, Family + 1>(setting);
     }
   }
 
@@ -90,11 +89,17 @@ struct JARNEVON_LOCAL Numbering {
     return visit(family, kernel, index - kernel * settings, earlier_kernels + kernel);
   }
 
-  JARNEVON_INLINE static constexpr std::size_t kernel_of(std::size_t index) {
+  struct Place {
+    std::size_t kernel;
+    std::size_t setting;
+  };
+
+  JARNEVON_INLINE static constexpr Place place_of(std::size_t index) {
     if constexpr (has_settings) {
-      return locate(index, [](auto const&, std::size_t, std::size_t, std::size_t kernel) { return kernel; });
+      return locate(index, [](auto const&, std::size_t, std::size_t setting, std::size_t kernel)
+                               JARNEVON_INLINE_LAMBDA { return Place{kernel, setting}; });
     } else {
-      return index;
+      return {index, 0};
     }
   }
 
