@@ -196,10 +196,8 @@ struct OperationInfo {
     if (is_point(index)) return search_space[0].score(point(index), query);
     return imported ? Score{-index, "the best overall order of the imported rows"} : scorer.score(index, query);
   }
-  JARNEVON_INLINE constexpr Choice best(Query const& query, std::span<std::uint8_t const> excluded) const {
-    return !imported && points.empty() ? scorer.best(query, excluded) : best_one_by_one(query, excluded);
-  }
-  JARNEVON_NOINLINE constexpr Choice best_one_by_one(Query const& query, std::span<std::uint8_t const> excluded) const {
+  constexpr Choice best(Query const& query, std::span<std::uint8_t const> excluded) const {
+    if (!imported && points.empty()) return scorer.best(query, excluded);
     Choice choice{.reason = "no candidate can run this call"};
     for (int index = 0; index < size() && !(imported && choice.index != no_candidate); ++index) {
       if (!excluded.empty() && excluded[static_cast<std::size_t>(index)] != 0) continue;

@@ -41,9 +41,16 @@ class Lookup {
 
   constexpr OperationInfo const& operation() const { return *operation_; }
 
-  JARNEVON_INLINE constexpr Choice choose(Query const& query, Scratch scratch) const {
-    bool const is_free = query.requirements.candidate.empty() && first_pinned_ == no_candidate;
-    return is_free ? best_of(allowed_, query, scratch) : choose_as_told(query, scratch);
+  constexpr Choice choose(Query const& query, Scratch scratch) const {
+    if (!query.requirements.candidate.empty()) return unless_banned(choose_named(*operation_, query));
+    if (first_pinned_ == no_candidate) return best_of(allowed_, query, scratch);
+    auto const pinned = best_of(pinned_, query, scratch);
+    if (pinned.index != no_candidate) return as_pinned(pinned);
+    auto choice = best_of(allowed_, query, scratch);
+    auto const support = operation_->check(first_pinned_, query).support;
+    choice.passed_over = first_pinned_;
+    choice.passed_over_because = is_banned(first_pinned_) ? banned_reason : support ? failed_reason : support.refusal;
+    return choice;
   }
 
   /// Every candidate, in the order in which `choose` would fall back on them.
@@ -68,17 +75,6 @@ class Lookup {
 
   constexpr bool is_banned(int index) const {
     return allowed_[static_cast<std::size_t>(index)] == CandidateState::closed;
-  }
-
-  JARNEVON_NOINLINE constexpr Choice choose_as_told(Query const& query, Scratch scratch) const {
-    if (!query.requirements.candidate.empty()) return unless_banned(choose_named(*operation_, query));
-    auto const pinned = best_of(pinned_, query, scratch);
-    if (pinned.index != no_candidate) return as_pinned(pinned);
-    auto choice = best_of(allowed_, query, scratch);
-    auto const support = operation_->check(first_pinned_, query).support;
-    choice.passed_over = first_pinned_;
-    choice.passed_over_because = is_banned(first_pinned_) ? banned_reason : support ? failed_reason : support.refusal;
-    return choice;
   }
 
   constexpr Choice best_of(std::vector<std::uint8_t> const& states, Query const& query, Scratch scratch) const {

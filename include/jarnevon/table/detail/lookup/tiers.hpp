@@ -114,7 +114,7 @@ class Tiers {
            (state(offer.index) == CandidateState::held_back && (seen_right || offer.passed_over_because != nullptr));
   }
 
-  JARNEVON_INLINE constexpr bool is_untried(int index, Source source) const {
+  constexpr bool is_untried(int index, Source source) const {
     return tables_.tried_names().restricts() && !tables_.tried_names().allows(index, query_, source);
   }
 
