@@ -6,8 +6,8 @@
 
 #include <jarnevon/core/detail/operation/catalog.hpp>
 #include <jarnevon/core/tile_model.hpp>
+#include <jarnevon/table/detail/load.hpp>
 #include <jarnevon/table/detail/lookup/full_ranking.hpp>
-#include <jarnevon/table/detail/lookup/pack.hpp>
 #include <jarnevon/tune/random.hpp>
 
 #include "tools/fit/fit.hpp"
@@ -125,8 +125,8 @@ double efficiency(Table const& table, std::size_t shapes, int draws, OperationIn
     ImportedOperation const imported{known, timings.group.operation, timings.group.device};
     auto operation = compiled != nullptr ? *compiled : imported.info();
     operation.fields = timings.operation->fields;
-    Pack const pack{known};
-    auto const packed = pack.view();
+    auto const loaded = load_rows(known);
+    auto const packed = loaded.packed();
     Lookup const lookup{operation, timings.group.device, {&packed, 1}};
     double logs = 0;
     for (auto const workload : tested) {

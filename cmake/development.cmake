@@ -64,7 +64,7 @@ function(jarnevon_share_headers set)
   if(NOT TARGET ${provider})
     set(headers <jarnevon/backend/buffer.hpp> <jarnevon/kernel.hpp>)
     if(set STREQUAL "tables")
-      list(APPEND headers <jarnevon/table/detail/lookup/lookup.hpp> <jarnevon/table/detail/lookup/pack.hpp>
+      list(APPEND headers <jarnevon/table/detail/lookup/lookup.hpp> <jarnevon/table/detail/load.hpp>
                           <jarnevon/tune/detail/journal.hpp> <filesystem> <fstream> <sstream>)
     endif()
     file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cpp" CONTENT "")

@@ -11,8 +11,8 @@
 
 #include <jarnevon/io/error.hpp>
 #include <jarnevon/runtime/detail/engine.hpp>
+#include <jarnevon/table/detail/load.hpp>
 #include <jarnevon/table/detail/lookup/full_ranking.hpp>
-#include <jarnevon/table/detail/lookup/pack.hpp>
 
 #include "tools/tables/imported_operation.hpp"
 #include "tools/tables/table_devices.hpp"
@@ -31,7 +31,7 @@ class PlainSelector {
         subject_(find_subject(operation, device, !borrow.empty())),
         imported_(table_, subject_.operation, borrow.empty() ? subject_.device : "", subject_.kind),
         info_(imported_.info()),
-        pack_(table_) {
+        loaded_(load_rows(table_)) {
     constexpr int most_candidates = 1 << 18;  // Each has a byte on the stack during a selection.
     if (info_.size() > most_candidates)
       throw InputError{located(table_.path, 0, "it has more than 262,144 candidates")};
@@ -126,7 +126,7 @@ class PlainSelector {
 
   /// The rows and classes of the subject's kind, marked so that an imported operation reads them.
   PackedTable as_imported() {
-    auto packed = pack_.view();
+    auto packed = loaded_.packed();
     auto const keep_own_kind = [&](auto const& all, auto& kept) {
       for (auto one : all) {
         if (std::exchange(one.imported, true) == (subject_.kind == RowKind::imported)) kept.push_back(one);
@@ -143,7 +143,7 @@ class PlainSelector {
   Subject subject_;
   ImportedOperation imported_;
   OperationInfo info_;
-  Pack pack_;
+  LoadedTable loaded_;
   std::vector<Field> fields_;
   std::vector<PackedRows> groups_;
   std::vector<PackedClasses> classes_;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <jarnevon/table/detail/file/read.hpp>
-#include <jarnevon/table/detail/lookup/pack.hpp>
+#include <jarnevon/table/detail/load.hpp>
 
 #include "tools/fingerprint/registration.hpp"
 #include "tools/tables/embedded_header.hpp"
@@ -55,9 +55,9 @@ void write_header(std::string const& table_path, std::string const& header_path,
                  "will not serve. To measure them again, run this where the GPU is:\n  %s\n",
                  table_path.c_str(), outdated, mend.c_str());
   }
-  Pack const pack{std::move(table)};
+  auto const loaded = load_rows(std::move(table));
   auto const registration = fingerprints.empty() ? "" : code::registration(fingerprints, name);
-  write_text({header_path, FileKind::table_header}, or_throw(embed(pack.view(), name)) + registration);
+  write_text({header_path, FileKind::table_header}, or_throw(embed(loaded.packed(), name)) + registration);
 }
 
 /// Stands in for a step that could make nothing of a table. False if that had another cause than outdated rows.

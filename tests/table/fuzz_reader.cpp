@@ -4,8 +4,8 @@
 
 #include <jarnevon/profile/detail/file.hpp>
 #include <jarnevon/table/detail/file/write.hpp>
+#include <jarnevon/table/detail/load.hpp>
 #include <jarnevon/table/detail/lookup/lookup.hpp>
-#include <jarnevon/table/detail/lookup/pack.hpp>
 
 #include "tools/tables/imported_operation.hpp"
 
@@ -14,8 +14,8 @@ namespace {
 using namespace jarnevon::detail;
 
 void look_up_last_row(Table const& table) {
-  Pack const pack{table};
-  auto const packed = pack.view();
+  auto const loaded = load_rows(table);
+  auto const packed = loaded.packed();
   if (table.rows().empty()) return;
   auto const& row = table.rows().back();
   ImportedOperation const operation{table, row.operation, row.device};

@@ -26,6 +26,7 @@ Tunable make_tunable(Bind bind) {
   Tunable result{&operation_info<Op>,
                  {JARNEVON_GPU == 1, backend::device_count, backend::device, driver::use_device, driver::toolchain,
                   driver::identify}};
+  result.is_declared = Declared<Op>;
   result.prepare = [bind](Problem const& problem, Device const& device, TrialOptions const& options) {
     auto const& operation = options.widened != nullptr ? *options.widened : operation_info<Op>;
     return std::make_unique<DeviceTrial>(operation, problem, device, options, [&](Fixture& fixture) {

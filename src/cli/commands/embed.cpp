@@ -1,6 +1,6 @@
 #include <string>
 
-#include <jarnevon/table/detail/lookup/pack.hpp>
+#include <jarnevon/table/detail/load.hpp>
 
 #include "cli/command.hpp"
 #include "tools/tables/embedded_header.hpp"
@@ -27,8 +27,8 @@ struct EmbedCommand {
   int run(Context const& context, std::ostream& /*out*/) const {
     Output const header{output, FileKind::table_header};
     check_outputs({header}, {table});
-    Pack const pack{open_table(context, table, OnMalformed::refuse)};
-    write_text(header, or_throw<UsageError>(embed(pack.view(), name)));
+    auto const loaded = load_rows(open_table(context, table, OnMalformed::refuse));
+    write_text(header, or_throw<UsageError>(embed(loaded.packed(), name)));
     return 0;
   }
 };

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include <jarnevon/table/detail/load.hpp>
 #include <jarnevon/table/detail/lookup/full_ranking.hpp>
-#include <jarnevon/table/detail/lookup/pack.hpp>
 
 #include "tools/fit/train.hpp"
 #include "tools/tables/suspects.hpp"
@@ -76,8 +76,8 @@ void test_classes(FitSource const& source, Fold const& fold, Outcomes& outcomes)
     operation = imported.emplace(table, group.operation, group.device).info();
     operation.fields = timings.operation->fields;
   }
-  Pack const pack{table};
-  auto const packed = pack.view();
+  auto const loaded = load_rows(table);
+  auto const packed = loaded.packed();
   Lookup const lookup{operation, group.device, {&packed, 1}};
   auto const device = source.device.value_or(Device{});
   for (auto const workload : fold.held_out) {

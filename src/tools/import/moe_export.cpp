@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include <jarnevon/core/detail/id_text.hpp>
+#include <jarnevon/table/detail/load.hpp>
 #include <jarnevon/table/detail/lookup/full_ranking.hpp>
-#include <jarnevon/table/detail/lookup/pack.hpp>
 
 #include "tools/fit/timings.hpp"
 #include "tools/import/moe_name.hpp"
@@ -198,7 +198,7 @@ class MoeExport {
     auto const text = read_text(file.path);
     if (trim(text).empty()) return;
     reading(file.path + ": the export would replace this file", [&] {
-      auto const present = Json::parse(text, nullptr, false);
+      auto const present = Json::parse(std::string_view{text}, nullptr, false);
       if (!present.is_object()) throw InputError{"it is of another kind; delete it, or name another folder"};
       for (auto const& entry : present.items()) {
         if (accounts_for(file, entry.key(), entry.value())) continue;
@@ -238,8 +238,8 @@ std::vector<RowGroup> groups_to_export(Table const& table, ExportRequest const& 
 }  // namespace
 
 std::vector<std::string> export_moe_configs(Context const& context, Table const& table, ExportRequest const& request) {
-  Pack const pack{table};
-  auto const packed = pack.view();
+  auto const loaded = load_rows(table);
+  auto const packed = loaded.packed();
   std::map<std::string, std::string> texts;
   for (auto const& group : groups_to_export(table, request)) {
     auto files = MoeExport{context, table, packed, group, request}.files();

@@ -67,13 +67,16 @@ struct PythonJson {
     }
     is_open = depth > 0;
   }
+
+  /// From a view, as everywhere, since each type of input would compile the parser again.
+  Json parse() const { return Json::parse(std::string_view{text}); }
 };
 
 /// Parses a source, and gives what `read` makes of it.
 template <class Read>
 FileContents read_json(ImportSource const& source, Read const& read) {
   FileContents contents;
-  reading(source.request.path, [&] { contents = read(Json::parse(PythonJson{source.text}.text)); });
+  reading(source.request.path, [&] { contents = read(PythonJson{source.text}.parse()); });
   return contents;
 }
 

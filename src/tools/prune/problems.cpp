@@ -130,9 +130,9 @@ std::vector<portfolio::Kernel> read_kernels(PruneRequest const& request, portfol
 
 void note_missing_general(Context const& context, portfolio::Request const& problem) {
   auto const& timings = problem.targets.front().timings;
-  // The `Kernel` of an operation that a header declares keeps its ladder's choices where they are needed.
+  // The `Kernel` of a declared operation keeps its ladder's choices where they are needed.
   auto const* const tunable = context.find(timings.group.operation);
-  if (tunable != nullptr && !tunable->recipe.command_file.empty()) return;
+  if (tunable != nullptr && tunable->is_declared) return;
   if (timings.group.kind == RowKind::imported || !problem.required.empty() ||
       std::ranges::any_of(timings.operation->candidates(), &CandidateInfo::general)) {
     return;

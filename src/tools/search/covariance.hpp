@@ -40,7 +40,7 @@ class Covariance {
         add({(place * last).log1p() / std::log1p(last), false}, 2);
       std::vector<float> is_power;
       for (auto const value : parameter.values) {
-        is_power.push_back(std::popcount(parse_number<std::uint64_t>(value).value_or(3)) <= 1 ? 1 : 0);
+        is_power.push_back(std::popcount(detail::parse_number<std::uint64_t>(value).value_or(3)) <= 1 ? 1 : 0);
       }
       Column powers(place.size());
       for (Eigen::Index point = 0; point < powers.size(); ++point) powers[point] = is_power[parameter.of_point[point]];

@@ -8,6 +8,8 @@
 #include <jarnevon/core/detail/numbers.hpp>
 #include <jarnevon/core/detail/sort.hpp>
 
+#include "tools/context.hpp"
+
 namespace jarnevon::tools {
 
 namespace {

@@ -5,8 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/context.hpp"
-
 namespace jarnevon::tools {
 
 /// Configurations as the search sees them. Their axes come from their ids, such as "tile;m=64;n=32" or "a=1;b=2", so

@@ -9,8 +9,8 @@
 
 #include <jarnevon/profile/detail/file.hpp>
 #include <jarnevon/profile/detail/shape.hpp>
+#include <jarnevon/table/detail/load.hpp>
 #include <jarnevon/table/detail/lookup/lookup.hpp>
-#include <jarnevon/table/detail/lookup/pack.hpp>
 
 #include "tools/shapes/workload_csv.hpp"
 #include "tools/tables/field_order.hpp"
@@ -74,8 +74,8 @@ Result<KnownShape> recognise(Context const& context, Profile::Shape const& shape
 }
 
 void weigh_by_time(Context const& context, Profile& profile, Table const& table, Device const& device) {
-  Pack const pack{table};
-  auto const packed = pack.view();
+  auto const loaded = load_rows(table);
+  auto const packed = loaded.packed();
   std::map<Tunable const*, Lookup> lookups;
   Profile weighted{ProfileFlavour::measured_time, {}, profile.percents};
   for (auto const& [shape, usage] : profile.shapes) {

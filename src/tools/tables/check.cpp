@@ -1,4 +1,5 @@
 #include "tools/tables/check.hpp"
+#include <jarnevon/table/detail/classes/reader.hpp>
 
 #include <algorithm>
 #include <map>
@@ -6,8 +7,8 @@
 #include <string_view>
 
 #include <jarnevon/table/detail/file/read.hpp>
+#include <jarnevon/table/detail/load.hpp>
 #include <jarnevon/table/detail/lookup/full_ranking.hpp>
-#include <jarnevon/table/detail/lookup/pack.hpp>
 
 #include "tools/shapes/profiles.hpp"
 #include "tools/shapes/subject.hpp"
@@ -67,8 +68,8 @@ void check_classes(Context const& context, std::string const& path, Table table,
 }
 
 void check_coverage(Context const& context, CheckRequest const& request, Table const& table, Findings& findings) {
-  Pack const pack{table};
-  auto const packed = pack.view();
+  auto const loaded = load_rows(table);
+  auto const packed = loaded.packed();
   std::map<std::string, std::pair<Device, Lookup>> lookups;
   for (auto const& entry : open_profile(context, request.shapes, request.operation).hot(request.hot)) {
     auto const& shape = entry.first;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <jarnevon/table/detail/classes/bound.hpp>
-#include <jarnevon/table/detail/lookup/pack.hpp>
+#include <jarnevon/table/detail/classes/pack.hpp>
 
 namespace jarnevon::detail {
 

@@ -75,9 +75,9 @@ TEST_CASE("class rows that are wrong but have the right checksum cannot lead loo
       row.workload = workload;
       table.add(row);
     }
-    detail::Pack const pack{table};
-    refused += pack.view().classes.empty() ? 1 : 0;
-    REQUIRE(jv::Selector<Op>{device, {.tables = {pack.view()}, .memo_capacity = 1}}.select(draw(random)));
+    auto const loaded = detail::load_rows(table);
+    refused += loaded.packed().classes.empty() ? 1 : 0;
+    REQUIRE(jv::Selector<Op>{device, {.tables = {loaded.packed()}, .memo_capacity = 1}}.select(draw(random)));
   }
   CHECK(refused > 0);
   CHECK(refused < 100);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,17 +9,13 @@
 
 #include <jarnevon/core/detail/definitions.hpp>
 #include <jarnevon/table/detail/file/read.hpp>
-#include <jarnevon/table/detail/lookup/pack.hpp>
 #include <jarnevon/table/loaded.hpp>
 
 namespace jarnevon {
 
 namespace detail {
 
-inline LoadedTable load_rows(Table rows, std::vector<std::string> messages = {}) {
-  auto const pack = std::make_shared<Pack const>(std::move(rows));
-  return LoadedTable{Loading{LoadStatus::ok, std::move(messages), pack, pack->view()}};
-}
+JARNEVON_LOCAL LoadedTable load_rows(Table rows, std::vector<std::string> messages = {});
 
 JARNEVON_COLD inline LoadedTable load_text(TableText read, std::string_view name) {
   if (!read.error.empty()) {
@@ -45,3 +40,7 @@ JARNEVON_DEFINITION LoadedTable load_table(std::span<std::byte const> bytes) {
 }
 
 }  // namespace jarnevon
+
+#if JARNEVON_DEFINITIONS
+#include <jarnevon/table/detail/lookup/pack.hpp>
+#endif

@@ -125,6 +125,7 @@ struct Tunable {
   /// Completes a problem's workload from its file. Empty if the operation reads no files.
   std::function<void(detail::Problem&)> describe_file = {};
   detail::KernelRecipe recipe = {};
+  bool is_declared = false;  ///< It has `buffers` and `launch`.
 };
 
 }  // namespace jarnevon

@@ -7,15 +7,16 @@
 #include <cstdint>
 #include <list>
 #include <map>
+#include <memory>
 #include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include <jarnevon/core/detail/lasting_text.hpp>
-#include <jarnevon/table/detail/classes/reader.hpp>
+#include <jarnevon/core/detail/definitions.hpp>
+#include <jarnevon/table/detail/classes/pack.hpp>
 #include <jarnevon/table/detail/file/table.hpp>
-#include <jarnevon/table/packed.hpp>
+#include <jarnevon/table/loaded.hpp>
 
 namespace jarnevon::detail {
 
@@ -79,39 +80,6 @@ class PackedRowsBuilder {
   std::vector<Row const*> order_;
 };
 
-/// Owns the arrays of one `PackedClasses`.
-class ClassPack {
- public:
-  JARNEVON_COLD ClassPack(StoredClasses stored, TextPool& texts)
-      : group_{stored.group.kind, texts.intern(stored.group.operation), texts.intern(stored.group.device)},
-        model_(std::move(stored.model)),
-        names_(model_.names.begin(), model_.names.end()) {
-    for (auto const& entry : model_.candidates) {
-      variants_.push_back({entry.id, entry.revision, texts.intern(stored.rows.front().fingerprint)});
-      base_costs_.push_back(entry.base_cost);
-    }
-    for (auto const& entry : model_.untimed) variants_.push_back({entry.id, entry.revision, variants_[0].fingerprint});
-  }
-  ClassPack(ClassPack const&) = delete;
-  ClassPack& operator=(ClassPack const&) = delete;
-
-  JARNEVON_COLD PackedClasses view() const {
-    PackedClasses packed{group_.operation, group_.device,  group_.kind == RowKind::imported,
-                         names_,           variants_,      base_costs_,
-                         model_.inputs(),  model_.forest()};
-    if (!model_.start.empty())
-      packed.reason = lasting(concat(model_.start, ", corrected by like workloads that were measured"));
-    return packed;
-  }
-
- private:
-  RowGroup group_;
-  ClassModel model_;
-  std::vector<std::string_view> names_;
-  std::vector<Variant> variants_;
-  std::vector<std::int16_t> base_costs_;
-};
-
 /// A `PackedTable` with the memory behind it.
 class Pack {
  public:
@@ -166,5 +134,10 @@ class Pack {
   std::vector<PackedClasses> classes_;
   std::vector<Suspect> suspects_;
 };
+
+JARNEVON_DEFINITION LoadedTable load_rows(Table rows, std::vector<std::string> messages) {
+  auto const pack = std::make_shared<Pack const>(std::move(rows));
+  return LoadedTable{Loading{LoadStatus::ok, std::move(messages), pack, pack->view()}};
+}
 
 }  // namespace jarnevon::detail
