@@ -20,6 +20,16 @@ JARNEVON_NOINLINE inline std::vector<std::size_t> sorted_places(std::size_t coun
   return places;
 }
 
+/// Moves the value at `sources[place]` to each place, along each cycle of the order, so that it needs no second copy.
+template <class T>
+void rearrange(std::vector<T>& values, std::vector<std::size_t> sources) {
+  for (std::size_t start = 0; start < values.size(); ++start) {
+    auto at = start;
+    for (; sources[at] != start; at = std::exchange(sources[at], at)) std::swap(values[at], values[sources[at]]);
+    sources[at] = at;
+  }
+}
+
 template <class T, class Before>
 void sort_by(std::vector<T>& values, Before const& before) {
   auto precedes = [&](std::size_t one, std::size_t other) {
@@ -29,13 +39,7 @@ void sort_by(std::vector<T>& values, Before const& before) {
     auto const& test = *static_cast<decltype(precedes)*>(context);
     return test(*static_cast<std::size_t const*>(one), *static_cast<std::size_t const*>(other)) ? -1 : 1;
   };
-  auto sources = sorted_places(values.size(), compare, &precedes);
-  // Along each cycle of the order, so that no second copy of the values is needed.
-  for (std::size_t start = 0; start < values.size(); ++start) {
-    auto at = start;
-    for (; sources[at] != start; at = std::exchange(sources[at], at)) std::swap(values[at], values[sources[at]]);
-    sources[at] = at;
-  }
+  rearrange(values, sorted_places(values.size(), compare, &precedes));
 }
 
 template <class T, class Key>
