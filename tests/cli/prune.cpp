@@ -100,6 +100,21 @@ TEST_CASE_METHOD(Imported, "prune takes each budget") {
   CHECK_THAT(folder.read("p.lp"), test::contains("x0_a + x1_b + x2_c <= 1"));
 }
 
+TEST_CASE("prune warns if it cannot tell that a kept candidate runs every shape") {
+  test::TemporaryFolder const folder;
+  auto const warnings_for = [&](std::string const& operation) {
+    auto const row = "measured," + operation + ",gfx942-cu304-wave64,n=8,lanes;count=";
+    auto const table =
+        folder.write("t.csv", "kind,operation,device,workload,candidate,revision,time_us,schema_version\n" + row +
+                                  "1,1,1,1\n" + row + "2,1,2,1\n");
+    auto const outcome = run({"prune", table, "--keep", "1"});
+    REQUIRE(outcome.status == 0);
+    return outcome.err;
+  };
+  CHECK_THAT(warnings_for("other"), test::contains("may be left without a candidate"));
+  CHECK_THAT(warnings_for("scan"), !test::contains("may be left without a candidate"));
+}
+
 TEST_CASE_METHOD(Imported, "prune says what its figures are relative to, and gives none for winners alone") {
   CHECK_THAT(prune({"--keep", "1"}).out, test::contains("relative to the fastest candidate that was timed"));
   add("1,x,a,1\n2,x,b,1\n", "mi300x");

@@ -48,7 +48,7 @@ row_sum=$root/examples/02_tune
   succeeds "$bin/05_fixture" tune rows=5 columns=70 --rotating 0 -o tuned.csv
   [[ $(grep -c ',ok,' tuned.csv) == 12 ]] || fail "not all of 12 candidates passed"
   succeeds "$bin/05_fixture" prune tuned.csv --keep 2 -o few.csv
-  did_not_print general  # A declared operation needs none, whoever wrote its tuner.
+  did_not_print "may be left without a candidate"  # A declared operation needs none, whoever wrote its tuner.
 }
 
 # This and the next tune while they are built.

@@ -1,5 +1,7 @@
 #include "tools/fit/fit.hpp"
 
+#include <jarnevon/table/detail/classes/reader.hpp>
+
 #include "support/sweep.hpp"
 
 namespace sweep {

@@ -1,3 +1,5 @@
+#include <jarnevon/table/detail/classes/reader.hpp>
+
 #include "support/sweep.hpp"
 #include "tools/evaluate/evaluate.hpp"
 
