@@ -107,7 +107,7 @@ TEST_CASE("prune warns if it cannot tell that a kept candidate runs every shape"
     auto const table =
         folder.write("t.csv", "kind,operation,device,workload,candidate,revision,time_us,schema_version\n" + row +
                                   "1,1,1,1\n" + row + "2,1,2,1\n");
-    auto const outcome = run({"prune", table, "--keep", "1"});
+    auto const outcome = run({"prune", table, "--keep", "2"});
     REQUIRE(outcome.status == 0);
     return outcome.err;
   };
