@@ -24,7 +24,7 @@ namespace {
 Json config_of(std::string_view id) {
   Json config;
   for (auto const& [name, value] : parameters_of(id)) {
-    auto const parsed = Json::parse(value == "None" ? "null" : value, nullptr, false);
+    auto const parsed = parse_json(std::string{value == "None" ? "null" : value}, IfNoJson::discard);
     config[std::string{name}] = parsed.is_discarded() ? Json(value) : parsed;
   }
   if (config.is_null()) throw InputError{concat("the candidate ", in_quotes(id), " has no parameters to export")};
@@ -198,7 +198,7 @@ class MoeExport {
     auto const text = read_text(file.path);
     if (trim(text).empty()) return;
     reading(file.path + ": the export would replace this file", [&] {
-      auto const present = Json::parse(std::string_view{text}, nullptr, false);
+      auto const present = parse_json(text, IfNoJson::discard);
       if (!present.is_object()) throw InputError{"it is of another kind; delete it, or name another folder"};
       for (auto const& entry : present.items()) {
         if (accounts_for(file, entry.key(), entry.value())) continue;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <sstream>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <jarnevon/core/detail/numbers.hpp>
 
@@ -13,6 +15,14 @@
 namespace jarnevon::tools {
 
 using Json = nlohmann::json;
+
+enum class IfNoJson : bool { discard, fail };
+
+/// From a stream, as graphs are read, since each type of input would compile the parser again.
+inline Json parse_json(std::string text, IfNoJson otherwise = IfNoJson::fail) {
+  std::istringstream in{std::move(text)};
+  return Json::parse(in, nullptr, otherwise == IfNoJson::fail);
+}
 
 inline std::string plain_text(Json const& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
 
@@ -67,16 +77,13 @@ struct PythonJson {
     }
     is_open = depth > 0;
   }
-
-  /// From a view, as everywhere, since each type of input would compile the parser again.
-  Json parse() const { return Json::parse(std::string_view{text}); }
 };
 
 /// Parses a source, and gives what `read` makes of it.
 template <class Read>
 FileContents read_json(ImportSource const& source, Read const& read) {
   FileContents contents;
-  reading(source.request.path, [&] { contents = read(PythonJson{source.text}.parse()); });
+  reading(source.request.path, [&] { contents = read(parse_json(PythonJson{source.text}.text)); });
   return contents;
 }
 

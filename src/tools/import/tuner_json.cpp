@@ -67,7 +67,7 @@ Json parse_cache(ImportSource const& source) {
       source.notice(0, "the last record is cut short (skipped)");
     json.text.replace(json.whole_records, json.text.npos, "}}");
   }
-  return json.parse();
+  return parse_json(std::move(json.text));
 }
 
 /// A T4 result gives its time as a measurement, as samples, or both.
@@ -173,7 +173,7 @@ FileContents read_wisdom(ImportSource const& source) {
   for (std::string_view line; lines.next(line);) {
     if (trim(line).empty() || trim(line).starts_with('#')) continue;
     reading(source.request.path + ":" + std::to_string(lines.number()), [&] {
-      auto const record = PythonJson{line}.parse();
+      auto const record = parse_json(PythonJson{line}.text);
       if (!record.contains("tunable_parameters")) return contents.timings.push_back(wisdom_timing(header, record));
       if (!header.is_null() && record.value("key", "") != contents.operation)
         throw InputError{"this starts the wisdom of another kernel; give each its own file"};

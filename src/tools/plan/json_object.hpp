@@ -18,7 +18,7 @@ namespace jarnevon::tools {
 /// An object of a JSON file that a person wrote. Every complaint names the file, the object's line, and the key.
 class JsonObject {
  public:
-  using Json = nlohmann::ordered_json;
+  using Json = nlohmann::json;
 
   /// Parses a file's text, with its comments, noting in each object where it starts.
   static Json parse(std::string const& path, std::string const& text) {
