@@ -100,7 +100,7 @@ void splits(benchmark::State& state) {
   });
 }
 
-/// Without `dispatch`, whose four cases GCC compiles to branches that shuffled shapes leave hard to predict.
+/// Without `dispatch`.
 void read_splits(benchmark::State& state) {
   jv::Selector<WithSplits<304>> const selector{device};
   time_choices(state, random_draws(distinct_shapes(1000)), [&](Shape const& shape) {

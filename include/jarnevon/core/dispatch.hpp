@@ -59,6 +59,7 @@ JARNEVON_INLINE constexpr decltype(auto) dispatch(Decision<Op, Edition> const& d
     }
   }
   auto const place = detail::Numbering<Op>::place_of(static_cast<std::size_t>(choice.index));
+  // Not `always_inline`: GCC turns cases of constants into a table only if it has first simplified each on its own.
   return detail::with_index<detail::Catalog<Op>::kernels>(
       place.kernel, [&visit, setting = place.setting](auto kernel) -> decltype(auto) {
         return visit(detail::Numbering<Op>::template candidate<decltype(kernel)::value>(setting));

@@ -32,7 +32,7 @@ JARNEVON_LOCAL inline constexpr CandidateInfo candidate_info{
     NeedsPreparation<Op> || NeedsPreparation<typename C::Strategy>};
 
 /// Up to this many candidates are scored one by one, so that an inlined scorer's arithmetic on its parameters folds.
-/// More share a loop for each family, which keeps their code small.
+/// More, and those of a ladder, share a loop for each family, which keeps their code small.
 inline constexpr std::size_t max_unrolled_candidates = 32;
 
 template <class Op, class = std::make_index_sequence<Numbering<Op>::kernels>>
