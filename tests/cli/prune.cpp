@@ -115,6 +115,30 @@ TEST_CASE("prune warns if it cannot tell that a kept candidate runs every shape"
   CHECK_THAT(warnings_for("scan"), !test::contains("may be left without a candidate"));
 }
 
+TEST_CASE("prune and fit replace rows of other code only if the program knows those to be outdated") {
+  test::TemporaryFolder const folder;
+  auto const rows_of = [](std::string const& code) {
+    std::string text = "kind,operation,device,workload,candidate,revision,time_us,fingerprint,schema_version\n";
+    for (auto const* const count : {"1", "2", "4"})
+      text += jv::detail::concat("measured,scan,gfx942-cu304-wave64,n=8,lanes;count=", count, ",1,", count, ",", code,
+                                 ",3\n");
+    return text;
+  };
+  auto const input = folder.write("input.csv", rows_of("fone-gcc-O2"));
+  auto const output = folder.write("output.csv", rows_of("ftwo-gcc-O2"));
+  std::vector<std::string> command{GENERATE("prune", "fit"), input, "-o", output};
+  if (command[0] == "prune") command.emplace_back("--keep=2");
+  CHECK_THAT(run(command).err,
+             test::contains("output.csv:2: the output would replace this measurement, which is of other code"));
+  CHECK(folder.read("output.csv") == rows_of("ftwo-gcc-O2"));
+
+  jv::detail::register_fingerprint("scan", "fone-gcc-O2");
+  CHECK(run(command).status == 0);
+  jv::detail::register_fingerprint("scan", "");
+  CHECK_THAT(folder.read("output.csv"), test::contains("fone") && !test::contains("ftwo"));
+  CHECK(run(command).status == 0);
+}
+
 TEST_CASE_METHOD(Imported, "prune says what its figures are relative to, and gives none for winners alone") {
   CHECK_THAT(prune({"--keep", "1"}).out, test::contains("relative to the fastest candidate that was timed"));
   add("1,x,a,1\n2,x,b,1\n", "mi300x");

@@ -19,6 +19,7 @@ jarnevon_add_misuse(NO_CANDIDATE "the operation's filters leave no candidate")
 jarnevon_add_misuse(TWO_STRATEGIES "with several strategies")
 jarnevon_add_misuse(SCORE_AND_PREFER "the operation has prefer and a strategy has score")
 jarnevon_add_misuse(SAME_ID "two candidates of this operation have the same id")
+jarnevon_add_misuse(SAME_KERNEL "a kernel is listed twice")
 jarnevon_add_misuse(UNLISTED_PARAMETER "JARNEVON_ADAPT_STRUCT must list every member of a strategy")
 
 # Here the error is the compiler's own, and our message is on the line that it quotes.

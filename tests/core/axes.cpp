@@ -1,5 +1,6 @@
 #include <variant>
 
+#include <jarnevon/core/split.hpp>
 #include <jarnevon/table/kept_in.hpp>
 
 #include "support/toy.hpp"
@@ -56,6 +57,26 @@ TEST_CASE("a ladder's choice is taken where it can be, and otherwise the nearest
     CHECK_THAT(std::string{nearest.id()}, test::contains(id));
     CHECK_THAT(std::string{nearest.reason()}, test::contains("nearest"));
     CHECK(jv::rank<Op>(call, toy::device)[0].id == nearest.id());
+  }
+}
+
+struct Layouts : Op {
+  static constexpr auto candidates =
+      jv::space(jv::axis(&Config::block, {128, 256}), jv::runtime(&Config::splits, {3, 5, 9}),
+                jv::runtime(&Config::layout, {toy::Layout::row, toy::Layout::column}));
+};
+
+template <class Decision>
+std::string id_through_parts(Decision const& decision) {
+  auto const spell = [](auto candidate) { return std::string{jv::detail::spell_id(candidate.chosen).view()}; };
+  return jv::with_part<2>(decision, [&]<class Part>(Part) { return jv::dispatch_part<Part>(decision, spell); });
+}
+
+TEST_CASE("run-time numbers and enums reach the visitor, also through parts") {
+  auto const ranking = jv::rank<Layouts>({.context = 500}, toy::device);
+  REQUIRE(ranking.size() == 12);
+  for (auto const& ranked : ranking) {
+    CHECK(id_through_parts(jv::select<Layouts>({.context = 500}, toy::device, {.candidate = ranked.id})) == ranked.id);
   }
 }
 

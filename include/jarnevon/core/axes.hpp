@@ -49,6 +49,15 @@ constexpr Axis<Strategy> runtime(T Strategy::* member, Values const& values) {
   return {axis(member, values).member, values, true};
 }
 
+/// The same for an enum.
+template <class Strategy, class T, std::size_t Count>
+  requires std::is_enum_v<T>
+constexpr Axis<Strategy> runtime(T Strategy::* member, std::type_identity_t<T> const (&values)[Count]) {
+  auto made = axis(member, values);
+  made.at_runtime = true;
+  return made;
+}
+
 namespace detail {
 
 struct KeepAll {

@@ -46,9 +46,8 @@ JARNEVON_INLINE constexpr decltype(auto) dispatch_part(Decision<Op, Edition> con
     }
   }
   return detail::with_index<(candidates - P::index - 1) / P::count + 1>(
-      place.kernel / P::count, [&](auto step) -> decltype(auto) {
-        return visit(
-            detail::Numbering<Op>::template candidate<P::index + decltype(step)::value * P::count>(place.setting));
+      place.kernel / P::count, [&visit, setting = place.setting](auto step) -> decltype(auto) {
+        return visit(detail::Numbering<Op>::template candidate<P::index + decltype(step)::value * P::count>(setting));
       });
 }
 

@@ -73,7 +73,7 @@ struct ImportCommand {
     auto const imported = import_files(context, request, paths);
     save_imported(context, output, imported);
     context.notice(what_was_read(imported));
-    context.notice(concat("added ", what_was_found(imported), " to ", output));
+    context.notice(concat("merged ", what_was_found(imported), " into ", output));
     return 0;
   }
 };

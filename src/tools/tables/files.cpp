@@ -9,6 +9,23 @@
 
 namespace jarnevon::tools {
 
+namespace {
+
+/// A tuner's new rows are of today's code, but an input's need not be. Only a program with the operation can tell.
+void check_codes(Table const& output, Successors const& in_source) {
+  for (auto const& row : output.rows()) {
+    if (!row.is_timing() || row.doubtful || in_source.account_for(row, OtherCode::differs) ||
+        !in_source.account_for(row))
+      continue;
+    if (is_other_code(fingerprint_of(row.operation), row.fingerprint)) continue;
+    throw InputError{located(output.path, row.line,
+                             "the output would replace this measurement, which is of other code than the input's and "
+                             "may be the newer; use your tuner, name another output, or delete this one")};
+  }
+}
+
+}  // namespace
+
 std::string read_text(std::string const& path) {
   auto file = read_file(path);
   if (!file.error.empty()) throw InputError{located(path, 0, file.error)};
@@ -47,7 +64,11 @@ void write_derived_table(std::string const& path, Table const& source, Table der
     return source_survives &&
            (row.kind == RowKind::classes ? in_source.has_classes_like(row) : in_source.account_for(row));
   };
-  or_throw(update_table(path, [&](Table& table) { table = std::move(derived); }, can_be_made_again));
+  auto const replace = [&](Table& table) {
+    check_codes(table, in_source);
+    table = std::move(derived);
+  };
+  or_throw(update_table(path, replace, can_be_made_again));
 }
 
 }  // namespace jarnevon::tools

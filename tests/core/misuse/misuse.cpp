@@ -54,6 +54,9 @@ struct Op {
   static constexpr auto candidates = jv::grid<Tile>({1, 2}).where([](Tile) { return false; });
 #elif defined(SAME_ID)
   static constexpr auto candidates = jv::grid<Tile>({1, 1});
+#elif defined(SAME_KERNEL)
+  static constexpr auto candidates =
+      jv::join(jv::space(jv::runtime(&Tile::size, {1, 2})), jv::space(jv::runtime(&Tile::size, {4, 8})));
 #elif defined(TWO_STRATEGIES)
   static constexpr auto candidates = jv::join(jv::grid<Tile>({1, 2}), jv::only(Library{}));
 #else

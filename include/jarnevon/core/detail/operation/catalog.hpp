@@ -51,7 +51,9 @@ struct JARNEVON_LOCAL Catalog<Op, std::index_sequence<Index...>> : Numbering<Op>
   static constexpr std::array<CandidateInfo, sizeof...(Index)> candidates{candidate_info<Op, KernelAt<Op, Index>>...};
   static constexpr std::array<std::uint64_t, sizeof...(Index)> id_hashes{id_hash<KernelAt<Op, Index>::config>...};
   static constexpr IdIndex<sizeof...(Index)> id_index{id_hashes};
-  static_assert(id_index.distinct, "jarnevon: two candidates of this operation have the same id");
+  static_assert(id_index.distinct || has_settings, "jarnevon: two candidates of this operation have the same id");
+  static_assert(id_index.distinct || !has_settings,
+                "jarnevon: a kernel is listed twice; give it all of its run-time values in one space");
 
   static constexpr auto rules = [] {
     if constexpr (requires { Op::field_rules; }) {

@@ -15,6 +15,9 @@
 
 namespace jarnevon::detail {
 
+/// Whether a row may stand for one of other code. It may if its own is known to be the newer.
+enum class OtherCode : bool { differs, succeeds };
+
 /// Tells whether a table still knows what the rows of an earlier one did. The table must outlive it.
 class Successors {
  public:
@@ -29,15 +32,21 @@ class Successors {
   bool has_classes_like(Row const& old) const { return with_classes_.contains({old.operation, old.device}); }
 
   /// Whether the table has this measurement, or one that may take its place.
-  bool account_for(Row const& old) const {
+  bool account_for(Row const& old, OtherCode other_code = OtherCode::succeeds) const {
+    auto const counts = [&](Row const& row) {
+      return other_code == OtherCode::succeeds || !is_other_code(row.fingerprint, old.fingerprint) ||
+             row.counted_revision() > old.counted_revision();
+    };
     auto const wanted = entry_of(old);
     auto const [first, last] = std::equal_range(entries_.begin(), entries_.end(), wanted);
-    if (std::any_of(first, last,
-                    [&](Entry const& entry) { return replaces(*entry.row, old) || supersedes(*entry.row, old); })) {
+    if (std::any_of(first, last, [&](Entry const& entry) {
+          return counts(*entry.row) && (replaces(*entry.row, old) || supersedes(*entry.row, old));
+        })) {
       return true;
     }
     auto entry = std::lower_bound(entries_.begin(), entries_.end(), Entry{wanted.problem});
     for (; entry != entries_.end() && entry->problem == wanted.problem; ++entry) {
+      if (!counts(*entry->row)) continue;
       if (outdates(*entry->row, old) || (old.status == RowStatus::won && has_time(entry->row->status))) return true;
     }
     return false;

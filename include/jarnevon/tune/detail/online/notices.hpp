@@ -36,8 +36,8 @@ class Notices {
   }
 
   void outputs_differ(std::string_view candidate, std::string_view trusted) {
-    say("two candidates give different outputs, and only the second is used again. If that is the one at fault, mend "
-        "it, and delete the table's wrong rows: ",
+    say("two candidates give different outputs, and only the second is used again. Mend the one at fault, and "
+        "delete the table's wrong rows: ",
         concat(candidate, " and ", trusted));
   }
 
