@@ -81,6 +81,10 @@ if(NOT JARNEVON_BACKEND STREQUAL "host")
 endif()
 
 jarnevon_add_script_test(package.rocm rocm.sh "${CMAKE_CXX_COMPILER}")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  jarnevon_add_script_test(package.hot_callers hot_callers.sh "${CMAKE_CXX_COMPILER}" ${boost})
+  set_tests_properties(package.hot_callers PROPERTIES LABELS builds)
+endif()
 
 add_executable(write_sweep write_sweep.cpp)
 target_link_libraries(write_sweep PRIVATE jarnevon_test_support jarnevon::tools)

@@ -237,7 +237,7 @@ JARNEVON_COLD constexpr Device device_like(Architecture architecture, int comput
 
 /// The preset called `name` ("mi300x"), or the device that a table calls so ("gfx942-cu304-wave64", or with a
 /// model, "gfx942-cu304-wave64-mi325x").
-JARNEVON_COLD constexpr std::optional<Device> find_device(std::string_view name) {
+JARNEVON_NOINLINE constexpr std::optional<Device> find_device(std::string_view name) {
   for (auto const& preset : detail::presets) {
     if (detail::equal_ignoring_case(preset.name, name)) return preset.device;
   }

@@ -28,7 +28,7 @@ inline int device_count() {
 }
 
 /// The traits of a GPU: what the runtime reports, and its architecture's preset for the rest.
-JARNEVON_COLD inline Result<Device> device(int index = 0) {
+JARNEVON_NOINLINE inline Result<Device> device(int index = 0) {
   int count = 0;
   auto const counted = detail::gpu::status_of(JARNEVON_API(GetDeviceCount)(&count));
   if (counted ? count == 0 : counted.code == StatusCode::no_device) return Error{detail::no_gpu_text};

@@ -10,7 +10,8 @@
 #define JARNEVON_INLINE __attribute__((always_inline)) inline
 #define JARNEVON_INLINE_LAMBDA __attribute__((always_inline))
 
-/// For a function that runs once, or only to report. The compiler keeps it small, which takes less time.
+/// For a function that runs once, or only to report. The compiler keeps it small, which takes less time. GCC does
+/// the same to a function that always calls it, so no call of a user may lead straight to one.
 #if defined(__clang__)
 #define JARNEVON_COLD __attribute__((cold, minsize))
 #else

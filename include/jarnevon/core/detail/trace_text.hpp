@@ -41,8 +41,7 @@ JARNEVON_COLD inline std::string list_refusals(OperationInfo const& operation, Q
   return text;
 }
 
-JARNEVON_DEFINITION JARNEVON_COLD std::string trace(OperationInfo const& operation, Query const& query,
-                                                    Choice const& choice) {
+JARNEVON_DEFINITION std::string trace(OperationInfo const& operation, Query const& query, Choice const& choice) {
   auto text = concat("operation ", operation.name, "\n");
   if (choice.index == no_candidate) {
     bool const each_refused = choice.source != Source::pinned && operation.accepts(query.words);

@@ -20,7 +20,7 @@ class Selectors {
   constexpr Selectors() = default;
   Selectors(Selectors const&) = delete;
   Selectors& operator=(Selectors const&) = delete;
-  JARNEVON_COLD ~Selectors() {
+  JARNEVON_NOINLINE ~Selectors() {
     if (is_in_static_storage(this)) return;  // Other threads may still call while the process exits.
     for (auto const* const selector : selectors_) delete selector;
   }
